@@ -1,0 +1,52 @@
+"""Which fraud method beats Random Forest and LightGBM on this data, and is the difference real?
+
+These names are all that programs and plugins need. The heavy ones load on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from harness.errors import InputError, NotApplicable
+from harness.plugin.context import Context, Input, Preset
+from harness.plugin.descriptions import Dataset, Features, Metric, Model, Sampler
+from harness.plugin.hooks import hookimpl
+
+if TYPE_CHECKING:
+    from harness.competition.run import compete
+    from harness.data.downloads import download
+    from harness.data.rows import Rows
+    from harness.ranking.cases import Cases
+    from harness.ranking.leaderboard import Leaderboard
+
+_HOMES = {
+    "Cases": "harness.ranking.cases",
+    "Leaderboard": "harness.ranking.leaderboard",
+    "Rows": "harness.data.rows",
+    "compete": "harness.competition.run",
+    "download": "harness.data.downloads",
+}
+
+__all__ = [
+    "Cases",
+    "Context",
+    "Dataset",
+    "Features",
+    "Input",
+    "InputError",
+    "Leaderboard",
+    "Metric",
+    "Model",
+    "NotApplicable",
+    "Preset",
+    "Rows",
+    "Sampler",
+    "compete",
+    "download",
+    "hookimpl",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'harness' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

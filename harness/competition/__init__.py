@@ -1,0 +1,1 @@
+"""The grid of entrants, the store of results, and where tasks run."""

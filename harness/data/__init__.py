@@ -1,0 +1,1 @@
+"""From a table to rows with roles, and from rows to folds."""

@@ -1,0 +1,1 @@
+"""The three stages (features, sampler, model), and tuning over them."""

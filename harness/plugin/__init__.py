@@ -1,0 +1,1 @@
+"""Hooks, the contracts that plugins fulfil, and discovery."""

@@ -1,0 +1,1 @@
+"""Intervals, verdicts, and the leaderboard as a value."""

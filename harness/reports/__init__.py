@@ -1,0 +1,1 @@
+"""A leaderboard as terminal text, Markdown and HTML."""
