@@ -1,0 +1,42 @@
+"""What the boosted and the bagged trees share: fitting on thinned rows, scoring and saving."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import lightgbm
+import numpy as np
+
+import harness
+from harness_plugins.shared.thinning import thin
+from harness_plugins.shared.trees import grow, predict
+
+
+class TreeModel:
+    booster: lightgbm.Booster
+
+    def __init__(self, context: harness.Context, settings: dict[str, Any], keep: int) -> None:
+        """`keep` is the number of legitimate rows that thinning leaves; 0 leaves all."""
+        self.context, self.settings, self.keep = context, settings, keep
+
+    def fit(self, features: np.ndarray, labels: np.ndarray) -> Self:
+        kept, weights = thin(features, labels, self.context, self.keep or len(labels))
+        self.booster = grow(self.settings, features[kept], labels[kept], weights, self.context)
+        self.notes = {"rows trained on": len(kept), "trees": self.booster.num_trees()}
+        return self
+
+    def predict_proba(self, features: np.ndarray) -> np.ndarray:
+        chance = predict(self.booster, features).clip(0, 1)
+        return np.column_stack([1 - chance, chance])
+
+    def contributions(self, features: np.ndarray) -> np.ndarray:
+        return predict(self.booster, features, pred_contrib=True)[:, :-1]
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        return self.booster.feature_importance("gain")
+
+    def save(self, folder: Path) -> None:
+        (folder / "trees.txt").write_text(self.booster.model_to_string())
+
+    def load(self, folder: Path) -> None:
+        self.booster = lightgbm.Booster(model_str=(folder / "trees.txt").read_text())
