@@ -13,21 +13,30 @@ from harness.plugin.hooks import hookimpl
 
 if TYPE_CHECKING:
     from harness.competition.run import compete
+    from harness.data.column_options import ColumnOptions
     from harness.data.downloads import download
+    from harness.data.folds import numbered
+    from harness.data.loading import read_columns
     from harness.data.rows import Rows
     from harness.ranking.cases import Cases
     from harness.ranking.leaderboard import Leaderboard
+    from harness.ranking.review import review
 
 _HOMES = {
     "Cases": "harness.ranking.cases",
+    "ColumnOptions": "harness.data.column_options",
     "Leaderboard": "harness.ranking.leaderboard",
     "Rows": "harness.data.rows",
     "compete": "harness.competition.run",
     "download": "harness.data.downloads",
+    "numbered": "harness.data.folds",
+    "read_columns": "harness.data.loading",
+    "review": "harness.ranking.review",
 }
 
 __all__ = [
     "Cases",
+    "ColumnOptions",
     "Context",
     "Dataset",
     "Features",
@@ -43,6 +52,9 @@ __all__ = [
     "compete",
     "download",
     "hookimpl",
+    "numbered",
+    "read_columns",
+    "review",
 ]
 
 
