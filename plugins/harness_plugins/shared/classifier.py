@@ -3,7 +3,8 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Self
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -13,11 +14,20 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 import harness
 from harness_plugins.shared.batches import levelled_batches, levelled_share
-from harness_plugins.shared.network import NetworkModel, require_counts, require_within
+from harness_plugins.shared.network import NetworkModel, require_within
 from harness_plugins.shared.thinning import thin
 from harness_plugins.shared.training import Schedule, seeded, train
 
+# The short schedule puts many frauds in a batch but gives them little weight: a loss near the real fraud rate
+# ranks the most suspicious rows better than the paper's 5% does.
 LEAST_FRAUDS_DRAWN = 0.125
+SHORT_LEVELLING = 0.005
+MOST_NOISE = 0.5
+
+
+def effort(frauds: int) -> float:
+    """A multiple of the steps that suit 400 frauds."""
+    return min(max(math.sqrt(frauds / 400), 0.5), 6)
 
 
 class NetworkClassifier(NetworkModel):
@@ -28,22 +38,16 @@ class NetworkClassifier(NetworkModel):
     """
 
     validation_share = 0.0
+    paper_levelling = 0.0
 
     def __init__(
-        self,
-        context: harness.Context,
-        *,
-        levelling: float,
-        l2: float,
-        rate: float | None,
-        batch: int | None,
-        steps: int | None,
+        self, context: harness.Context, *, levelling: float | None, noise: float | None, **training: Any
     ) -> None:
-        super().__init__(context)
+        super().__init__(context, **training)
         require_within(0, 1, levelling=levelling)
-        require_within(0, math.inf, l2=l2, rate=rate)
-        require_counts(batch=batch, steps=steps)
-        self.levelling, self.l2, self.rate, self.batch, self.steps = levelling, l2, rate, batch, steps
+        require_within(0, math.inf, noise=noise)
+        usual = self.paper_levelling if self.by_the_paper else SHORT_LEVELLING
+        self.levelling, self.noise = usual if levelling is None else levelling, noise
 
     @abstractmethod
     def schedule(self, rows: int, frauds: int) -> Schedule:
@@ -70,7 +74,7 @@ class NetworkClassifier(NetworkModel):
             schedule = self.schedule(rows, frauds)
             notes = train(
                 self.network,
-                self._losses(features, labels, schedule.batch, share),
+                self._losses(features, labels, schedule.batch, share, self._noise(frauds)),
                 schedule,
                 l2=self.l2,
                 validation_loss=(lambda: self._loss_on(*validation, share)) if validation else None,
@@ -86,16 +90,27 @@ class NetworkClassifier(NetworkModel):
     def _log_ratios(self, features: np.ndarray) -> np.ndarray:
         return self.apply(self.network, features)
 
-    def _losses(self, features: np.ndarray, labels: np.ndarray, size: int, share: float) -> Iterator[Tensor]:
-        if self.context.preset == "paper":
+    def _noise(self, frauds: int) -> float:
+        """Blurring the training rows stops a network from memorising frauds that are few for their width."""
+        if self.noise is not None:
+            return self.noise
+        return 0.0 if self.by_the_paper else min(2 * self.width / frauds, MOST_NOISE)
+
+    def _losses(
+        self, features: np.ndarray, labels: np.ndarray, size: int, share: float, noise: float
+    ) -> Iterator[Tensor]:
+        if self.by_the_paper:
             kept, weights, drawn = np.arange(len(labels)), np.ones(len(labels)), share
         else:
-            kept, weights = thin(features, labels, self.context)
+            kept, weights = thin(features, labels, replace(self.context, categorical=()))
             drawn = max(share, LEAST_FRAUDS_DRAWN)
         random, log_odds = np.random.default_rng(self.context.seed), float(logit(share))
         for positions, in_loss in levelled_batches(labels[kept], weights, size, share, drawn, random):
             rows = kept[positions]
-            logits = self.network(self.tensor(features[rows])) + log_odds
+            batch = self.tensor(features[rows])
+            if noise:
+                batch.add_(torch.randn_like(batch), alpha=noise)
+            logits = self.network(batch) + log_odds
             yield binary_cross_entropy_with_logits(
                 logits, self.tensor(labels[rows]), self.tensor(in_loss), reduction="sum"
             )

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 from torch import nn
 
 import harness
-from harness_plugins.shared.classifier import NetworkClassifier
+from harness_plugins.shared.classifier import NetworkClassifier, effort
 from harness_plugins.shared.network import require_counts
-from harness_plugins.shared.training import Schedule, by_epochs, one_cycle
+from harness_plugins.shared.training import Schedule, by_epochs
 
 if TYPE_CHECKING:
     from optuna import Trial
 
 
 class DenseClassifier(NetworkClassifier):
-    """A parameter left at None takes the preset's value. The paper itself has no levelling and no L2."""
+    """A parameter left at None takes the preset's value. The paper itself has no levelling."""
 
     def __init__(
         self,
@@ -22,18 +22,17 @@ class DenseClassifier(NetworkClassifier):
         first: int = 80,
         second: int = 41,
         levelling: float | None = None,
-        l2: float | None = None,
+        noise: float | None = None,
+        l2: float = 0.0,
         rate: float | None = None,
         batch: int | None = None,
         steps: int | None = None,
     ) -> None:
         require_counts(first=first, second=second)
         self.first, self.second = first, second
-        if levelling is None:
-            levelling = context.budget(quick=0.05, standard=0.05, paper=0.0)
-        if l2 is None:
-            l2 = context.budget(quick=1e-4, standard=1e-4, paper=0.0)
-        super().__init__(context, levelling=levelling, l2=l2, rate=rate, batch=batch, steps=steps)
+        super().__init__(
+            context, levelling=levelling, noise=noise, l2=l2, rate=rate, batch=batch, steps=steps
+        )
 
     def build(self, width: int) -> nn.Module:
         return nn.Sequential(
@@ -46,17 +45,16 @@ class DenseClassifier(NetworkClassifier):
         )
 
     def schedule(self, rows: int, frauds: int) -> Schedule:
-        if self.context.preset == "paper" and not self.steps:
+        if self.by_the_paper:
             return by_epochs(200, rows, self.batch or 1024, self.rate or 1e-4)
-        steps = 100 if self.context.preset == "quick" else 500
-        return one_cycle(self.steps or steps, self.batch or 256, self.rate or 0.005)
+        return self.short_schedule(500 * effort(frauds), 256, 0.005, shrink=0.8)
 
 
 def space(trial: "Trial") -> dict[str, Any]:
     return {
         "first": trial.suggest_categorical("first", [40, 80, 160]),
         "second": trial.suggest_categorical("second", [20, 41, 80]),
-        "levelling": trial.suggest_categorical("levelling", [0.0, 0.02, 0.05, 0.2]),
-        "l2": trial.suggest_float("l2", 1e-6, 1e-2, log=True),
+        "levelling": trial.suggest_categorical("levelling", [0.0, 0.005, 0.05]),
+        "noise": trial.suggest_float("noise", 0.0, 0.6),
         "rate": trial.suggest_float("rate", 1e-3, 2e-2, log=True),
     }

@@ -1,6 +1,7 @@
 """What every torch model has: a device, a network that is saved and loaded, and scoring in chunks."""
 
 import json
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +13,9 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 import harness
-from harness_plugins.shared.training import Diverged, seeded
+from harness_plugins.shared.training import Diverged, Schedule, one_cycle, seeded
+
+FEWEST_STEPS = 40
 
 
 def choose_device(name: str) -> torch.device:
@@ -42,14 +45,29 @@ class NetworkModel(ABC):
     cells_per_chunk = 2**15
     """Input cells scored at once: few enough for the activations to stay in the processor's cache."""
 
-    def __init__(self, context: harness.Context) -> None:
-        self.context = context
+    def __init__(
+        self, context: harness.Context, *, l2: float, rate: float | None, batch: int | None, steps: int | None
+    ) -> None:
+        require_within(0, math.inf, l2=l2)
+        require_within(1e-9, math.inf, rate=rate)
+        require_counts(batch=batch, steps=steps)
+        self.context, self.l2, self.rate, self.batch, self.steps = context, l2, rate, batch, steps
+        # Naming a number of steps asks for the short schedule under any preset.
+        self.by_the_paper = context.preset == "paper" and not steps
         self.device = choose_device(context.device)
         self.notes: dict[str, Any] = {}
 
     @abstractmethod
     def build(self, width: int) -> nn.Module:
         """An untrained network for rows of this many columns."""
+
+    def short_schedule(self, steps: float, batch: int, rate: float, shrink: float = 0.0) -> Schedule:
+        """From the values that suit `standard`, unless parameters name others."""
+        if self.context.preset == "quick":
+            steps, rate = steps / 6, rate * 2
+        return one_cycle(
+            self.steps or max(FEWEST_STEPS, steps), self.batch or batch, self.rate or rate, shrink
+        )
 
     def start(self, width: int) -> None:
         self.width = width

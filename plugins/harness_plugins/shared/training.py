@@ -30,14 +30,15 @@ class Schedule:
     rate_at: Callable[[int], float]
     patience: int = 0
     """Rounds without a better validation loss after which training stops."""
-
-    @property
-    def steps(self) -> int:
-        return self.rounds * self.steps_per_round
+    decay: float = 0.0
+    """Weight decay as in AdamW, for a model that has no L2 penalty."""
 
 
-def one_cycle(steps: float, batch: int, rate: float) -> Schedule:
-    """A fixed number of steps, with a rate that climbs briefly and then falls in a straight line to zero."""
+def one_cycle(steps: float, batch: int, rate: float, shrink: float = 0.0) -> Schedule:
+    """A fixed number of steps, with a rate that climbs briefly and then falls in a straight line to zero.
+
+    Weight decay alone would leave exp(-shrink) of a weight by the end, whatever the steps and the rate.
+    """
     rounds = min(CURVE_POINTS, math.ceil(steps))
     steps_per_round = math.ceil(steps / rounds)
     total = rounds * steps_per_round
@@ -45,7 +46,7 @@ def one_cycle(steps: float, batch: int, rate: float) -> Schedule:
     def rate_at(step: int) -> float:
         return rate * min((step + 1) / (WARM_UP * total), (total - step) / ((1 - WARM_UP) * total), 1)
 
-    return Schedule(batch, rounds, steps_per_round, rate_at)
+    return Schedule(batch, rounds, steps_per_round, rate_at, decay=2 * shrink / (rate * total))
 
 
 def by_epochs(
@@ -78,7 +79,7 @@ def train(
 
     With `validation_loss`, the network ends with the weights of its best round.
     """
-    descend = _adam(list(network.parameters()), l2)
+    descend = _adam(list(network.parameters()), l2, schedule.decay)
     curve: list[float] = []
     best_loss, best_round, best_state = math.inf, 0, None
     for round_ in range(schedule.rounds):
@@ -106,12 +107,13 @@ def train(
     return notes
 
 
-def _adam(weights: list[nn.Parameter], l2: float) -> Callable[[Tensor, float], None]:
+def _adam(weights: list[nn.Parameter], l2: float, decay: float) -> Callable[[Tensor, float], None]:
     """torch's functional Adam: the class imports the compiler, which takes longer than most fits here."""
     means = [torch.zeros_like(weight) for weight in weights]
     squares = [torch.zeros_like(weight) for weight in weights]
     counts = [weight.new_zeros(()) for weight in weights]
-    settings: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": l2}
+    settings: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8}
+    settings |= {"weight_decay": l2 or decay, "decoupled_weight_decay": not l2}
 
     def descend(loss: Tensor, rate: float) -> None:
         # The fused kernel reads memory in order, and a gradient may come transposed.
