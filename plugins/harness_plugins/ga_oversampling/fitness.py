@@ -1,16 +1,19 @@
 """What makes a mix fit, and the exact way to find out: train a model on it."""
 
+import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import logit
 
 import harness
+from harness_plugins.ga_oversampling.compression import Compression
 from harness_plugins.ga_oversampling.pools import Pools
 from harness_plugins.resampling.oversampler import with_frauds
 from harness_plugins.resampling.surroundings import Surroundings
+from harness_plugins.shared.dense import DenseClassifier
 
 VALIDATION_SHARE = 0.25
 
@@ -55,9 +58,9 @@ class Problem:
         return cls(features, labels, training, judging, MEASURES[measure], pools)
 
     def inner(self, context: harness.Context) -> harness.Context:
-        """The context of a model that learns from the training rows."""
+        """The context of a model that learns from the training rows, which hold no category codes."""
         frauds = int(np.count_nonzero(self.labels[self.training]))
-        return replace(context, rows=len(self.training), frauds=frauds)
+        return harness.Context(context.seed, context.preset, context.device, len(self.training), frauds)
 
 
 @dataclass(frozen=True)
@@ -72,15 +75,18 @@ class ExactFitness:
 
     def _fitness(self, chromosome: np.ndarray) -> float:
         problem, model = self.problem, self.make_model()
-        real, judging = problem.labels[problem.training], problem.judging
-        features, labels = with_frauds(
-            problem.features[problem.training], real, problem.pools.take(chromosome, real)
+        take: Callable[..., np.ndarray] = operator.getitem
+        if isinstance(model, DenseClassifier):
+            take = Compression(problem.features, problem.training).take
+        real = problem.labels[problem.training]
+        new = problem.pools.take(chromosome, real)
+        model.fit(
+            *with_frauds(take(problem.features, problem.training), real, take(new, np.arange(len(new))))
         )
-        model.fit(features, labels)
+        judges = take(problem.features, problem.judging)
         if hasattr(model, "predict_proba"):
             # The competition undoes a sampler's change to the odds, so the search must judge that score.
-            added_odds = np.log(np.count_nonzero(labels) / np.count_nonzero(real))
-            logits = logit(model.predict_proba(problem.features[judging])[:, 1]) - added_odds
+            logits = logit(model.predict_proba(judges)[:, 1]) - np.log1p(len(new) / np.count_nonzero(real))
         else:
-            logits = model.decision_function(problem.features[judging])
-        return problem.measure(logits, problem.labels[judging].astype(np.intp), np.ones(len(judging)))
+            logits = model.decision_function(judges)
+        return problem.measure(logits, problem.labels[problem.judging].astype(np.intp), np.ones(len(judges)))

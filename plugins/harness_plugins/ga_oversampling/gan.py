@@ -21,7 +21,7 @@ WIDTH = 64
 BATCH = 64
 RATE = 0.003
 BLUR = 0.3
-MOMENTS = 2.0
+DRIFT_WEIGHT = 2.0
 
 
 def _dense(sizes: list[int]) -> nn.Sequential:
@@ -40,8 +40,9 @@ class Adversaries(nn.Module):
         self.generator = _dense([latent, *[WIDTH] * layers, columns])
         self.discriminator = _dense([columns, WIDTH, WIDTH, 1])
         # torch's default shrinks the signal at each layer, so a deep generator would start as one point.
-        for layer in self.generator[::2]:
-            nn.init.orthogonal_(layer.get_parameter("weight"), gain=1.25)
+        for layer in self.generator:
+            if isinstance(layer, nn.Linear):
+                nn.init.orthogonal_(layer.weight, gain=1.25)
 
     def invent(self, count: int, device: torch.device) -> Tensor:
         return self.generator(torch.randn(count, self.latent, device=device))
@@ -59,10 +60,9 @@ class Adversaries(nn.Module):
             on_real, on_fake = self.discriminator(torch.cat([real, fake.detach()])).chunk(2)
             fooling = functional_call(self.discriminator, held_still, fake)
             contest = softplus(torch.cat([-on_real, on_fake, -fooling])).mean()
-            # On so few rows and steps, the contest alone shrinks the generator to a third of the frauds' spread.
-            centre = invented.mean(dim=0)
-            drift = centre.square().mean() + (invented.var(dim=0) - variance).abs().mean()
-            yield contest + MOMENTS * drift
+            # The contest alone lets the generator collapse, so each column's mean and variance are held.
+            drift = invented.mean(dim=0).square().mean() + (invented.var(dim=0) - variance).abs().mean()
+            yield contest + DRIFT_WEIGHT * drift
 
 
 class Gan(Oversampler):

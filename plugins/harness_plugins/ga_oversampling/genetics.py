@@ -63,7 +63,7 @@ def single_point_crossover(pair: np.ndarray, random: Generator) -> np.ndarray:
 
 
 def uniform_crossover(pair: np.ndarray, random: Generator) -> np.ndarray:
-    return _exchange(pair, random.random(pair.shape[1]) < 0.5)
+    return _exchange(pair, random.random(pair[0].shape) < 0.5)
 
 
 def swap_mutation(genes: np.ndarray, random: Generator) -> np.ndarray:
@@ -133,7 +133,7 @@ def _breed(parents: np.ndarray, strategy: Strategy, random: Generator) -> np.nda
 
 
 def _places_of_children(parents: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Their parents' places. The best keeps its own, and a parent drawn twice has one: the least fit make up."""
+    """Their parents' places, but never the best's. Where those are too few, the least fit make room."""
     claims = dict.fromkeys([*parents, *values.argsort(kind="stable")])
     del claims[values.argmax()]
     return np.array(list(claims)[: len(parents)])

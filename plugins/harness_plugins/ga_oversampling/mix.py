@@ -31,7 +31,7 @@ class GaMix:
         if population is None:
             population = context.budget(quick=16, standard=32, paper=125)
         if generations is None:
-            generations = context.budget(quick=3, standard=24, paper=1000)
+            generations = context.budget(quick=1, standard=12, paper=1000)
         require_within(0, 1, levelling=levelling)
         self.context, self.model, self.levelling = context, model, levelling
         self.strategy = STRATEGIES[one_of("strategy", strategy, STRATEGIES)]

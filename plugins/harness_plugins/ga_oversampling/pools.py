@@ -7,8 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 import harness
+from harness_plugins.ga_oversampling.compression import flag_columns
 from harness_plugins.ga_oversampling.gan import Gan
 from harness_plugins.ga_oversampling.genetics import MOST, apportion
+from harness_plugins.resampling.neighbours import nearest
 from harness_plugins.resampling.oversampler import Oversampler
 from harness_plugins.resampling.surroundings import Surroundings
 from harness_plugins.resampling.synthetic import (
@@ -65,14 +67,16 @@ class Pools:
         rows = np.empty((len(VARIANTS), frauds * MOST // 100, table.features.shape[1]), np.float32)
         names: list[str] = []
         refusals = {}
+        is_flag = flag_columns(table.features)
         for place, variant in enumerate(VARIANTS):
-            # With one seed, variants that differ little would draw the same rows, and a mix would repeat them.
+            # With one seed, similar variants would draw the same rows, and a mix would repeat them.
             own = replace(context, seed=(context.seed * len(VARIANTS) + place) % 2**32)
             try:
-                rows[len(names)] = variant.factory(own, **variant.parameters).generate(table, rows.shape[1])
+                made = variant.factory(own, **variant.parameters).generate(table, rows.shape[1])
             except harness.NotApplicable as reason:
                 refusals[variant.name] = str(reason)
             else:
+                rows[len(names)] = _with_real_flags(made, table.features[table.frauds], is_flag)
                 names.append(variant.name)
         if not names:
             raise harness.NotApplicable(f"None of the 25 variants can run. {refusals[VARIANTS[0].name]}")
@@ -84,6 +88,11 @@ class Pools:
             self.rows, row_counts(chromosome, int(np.count_nonzero(labels)), len(labels)), strict=True
         )
         return np.concatenate([pool[:count] for pool, count in taken])
+
+
+def _with_real_flags(made: np.ndarray, frauds: np.ndarray, is_flag: np.ndarray) -> np.ndarray:
+    """The competition gives a new row the categories of the nearest fraud, so fitness must see those too."""
+    return np.where(is_flag, frauds[nearest(frauds, made, 1)[:, 0]], made) if is_flag.any() else made
 
 
 def row_counts(chromosome: np.ndarray, frauds: int, rows: int) -> np.ndarray:

@@ -13,8 +13,8 @@ from sklearn.svm import SVC
 
 from harness_plugins.resampling.surroundings import at_most
 
-SVM_FRAUDS = 800
-SVM_LEGITIMATE = 3000
+SVM_FRAUDS = 500
+SVM_LEGITIMATE = 2000
 SVM_ITERATIONS = 10_000
 SPARSITY_FRAUDS = 1000
 

@@ -22,7 +22,7 @@ def nearest(
 ) -> np.ndarray:
     """For each query, the positions of its `count` nearest rows, nearest first."""
     pairs = len(rows) * len(queries)
-    if pairs <= exact_pairs:
+    if pairs <= exact_pairs or len(rows) < 10 * MOST_CELLS:
         return _exact(rows, queries, count)[1]
 
     cells = min(MOST_CELLS, math.ceil(2 * CELLS_SEARCHED * pairs / exact_pairs))
@@ -41,9 +41,9 @@ def nearest(
         distances[askers, turn, :found], among_members = _exact(rows[members], queries[askers], found)
         positions[askers, turn, :found] = members[among_members]
 
-    distances, positions = distances.reshape(len(queries), -1), positions.reshape(len(queries), -1)
-    closest = np.take_along_axis(positions, distances.argsort(axis=1, kind="stable")[:, :count], axis=1)
-    lonely = np.isfinite(distances).sum(axis=1) < count
+    order = distances.reshape(len(queries), -1).argsort(axis=1, kind="stable")
+    closest = np.take_along_axis(positions.reshape(len(queries), -1), order[:, :count], axis=1)
+    lonely = np.isfinite(distances).sum(axis=(1, 2)) < count
     if lonely.any():
         closest[lonely] = _exact(rows, queries[lonely], count)[1]
     return closest

@@ -87,7 +87,7 @@ class SvmSmote(Smote):
         self.kernel = one_of("kernel", kernel, KERNELS)
 
     def _prepare(self, table: Surroundings) -> tuple[np.ndarray, BaseSampler]:
-        rows = np.union1d(table.near_frauds(), table.with_legitimate(2000, self.seed))
+        rows = np.union1d(table.near_frauds(), table.with_legitimate(1000, self.seed))
         # scikit-learn's "scale", taken from the table: the SVM's own rows are full of outlying frauds.
         variance = float(table.features[:: max(1, len(table.labels) // 20_000)].var()) or 1.0
         svm = BoundedSvm(self.kernel, 1 / (table.features.shape[1] * variance), self.seed)
