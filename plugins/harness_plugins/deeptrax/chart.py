@@ -18,8 +18,8 @@ PAGE = """<!doctype html>
 <head><meta charset="utf-8"><title>DeepTrax map</title></head>
 <body style="font-family: sans-serif; max-width: 1200px; margin: 2em auto">
 <h1>DeepTrax map</h1>
-<p>Points lie close when they occur in the same company. Point at one for its id, drag to zoom,
-and click the legend to hide a group.</p>
+<p>Merchants lie close when they share accounts, and accounts when they share merchants.
+Hover for an id, drag to zoom, and click the legend to hide a group.</p>
 {}
 </body>
 </html>

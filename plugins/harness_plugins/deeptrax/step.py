@@ -19,6 +19,8 @@ RECENT = 32
 # Training grows with the log up to this many rows, and no further.
 FULL_BUDGET_ROWS = 200_000
 PAIRS_PER_ROW = 8
+# Spread over more ids than this, that training would leave little but the random start.
+MOST_IDS = 40_000
 
 
 class DeepTrax:
@@ -66,10 +68,12 @@ class DeepTrax:
         self.learnt["for_half"] = np.stack([self._embed(trail, "merchant")[0] for trail in others])
 
     def _embed(self, trail: Trail, side: str) -> tuple[np.ndarray, float]:
+        ids = len(self.learnt[f"{side}_ids"])
+        if ids > MOST_IDS:
+            busiest = np.argsort(-np.bincount(trail.item), kind="stable")[:MOST_IDS]
+            trail = trail.where(np.isin(trail.item, busiest))
         rows = min(len(trail.item), FULL_BUDGET_ROWS)
-        graph, window = pair_graph(
-            trail, len(self.learnt[f"{side}_ids"]), self.settings, PAIRS_PER_ROW * rows
-        )
+        graph, window = pair_graph(trail, ids, self.settings, PAIRS_PER_ROW * rows)
         return embed(graph, self.settings, self.steps_per_row * rows), window
 
     def transform(self, rows: harness.Rows, past: harness.Rows) -> pd.DataFrame:
