@@ -1,17 +1,37 @@
 """The options that say how a table is read. Each is a flag, a TOML key and a Python keyword."""
 
-from typing import Annotated, Any
+import codecs
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 
 def _listed(value: Any) -> Any:
     if isinstance(value, str):
         return [part.strip() for part in value.split(",") if part.strip()]
-    return value if isinstance(value, list | tuple) else [value]
+    values = value if isinstance(value, list | tuple) else [value]
+    return [str(item).lower() if isinstance(item, bool) else item for item in values]
+
+
+def _separator(text: str) -> str:
+    text = {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
+    if len(text) != 1 or not text.isascii() or text in '"\r\n\0':
+        raise ValueError('give one character, or "tab"')
+    return text
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(codecs.lookup(name).name)
+    except LookupError:
+        raise ValueError("give an encoding such as utf-8, utf-16 or cp1252") from None
+    return name
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Separator = Annotated[str, AfterValidator(_separator)]
+Encoding = Annotated[str, AfterValidator(_encoding)]
+TimeUnit = Literal["ns", "us", "ms", "s", "m", "h", "d", "w", "excel"]
 
 
 def option(default: Any, metavar: str, description: str, **limits: Any) -> Any:
@@ -23,6 +43,7 @@ class ColumnOptions(BaseModel):
 
     label: str | None = option(None, "C", "the column that says which rows are fraud")
     positive: Names = option((), "V", "label values that mean fraud (default: the rarer of two)")
+    negative: Names = option((), "V", "label values that mean legitimate, where there are several")
     unlabelled: Names = option((), "V", "label values that mean not reviewed")
     id: Names = option((), "C", "the row's id, which is never a feature")
     time: Names = option((), "C", "when the row happened")
@@ -34,3 +55,12 @@ class ColumnOptions(BaseModel):
     incumbent: str | None = option(None, "C", "today's production score or rule flag, entered as a baseline")
     ignore: Names = option((), "C,GLOB", "columns to leave out")
     keep: Names = option((), "C,GLOB", "columns to keep although they look like ids or leaks")
+    categorical: Names = option((), "C,GLOB", "columns to read as categories, whatever they hold")
+    missing: Names = option((), "V", "further cells that mean no value, such as unknown or -999")
+    decimal: Literal["point", "comma"] | None = option(None, "MARK", "point or comma, where both fit")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = option(None, "O", "dmy, mdy or ymd, where several fit")
+    time_unit: TimeUnit | None = option(None, "U", "of a numeric time: ns, us, ms, s, m, h, d, w or excel")
+    separator: Separator | None = option(None, "S", "between a text file's fields (default: detected)")
+    encoding: Encoding | None = option(None, "E", "of a text file (default: detected)")
+    header_line: int | None = option(None, "N", "the line with the column names, 0 for none", ge=0)
+    sheet: str | None = option(None, "NAME", "of a workbook (default: the longest)")

@@ -23,7 +23,10 @@ class Finding:
 @dataclass(frozen=True)
 class Data:
     rows: Rows
-    """`known_at` is set only from a label-time column; the label delay fills it in otherwise."""
+    """`known_at` is set only from a label-time column, and is NaN where a labelled row's cell is blank.
+
+    The label delay fills in the rest.
+    """
     roles: dict[str, list[str]]
     """The columns behind each role that is present."""
     schema: dict[str, Any]

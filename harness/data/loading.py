@@ -1,126 +1,212 @@
 """From a file or DataFrame to `Data`."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from harness.data.column_options import ColumnOptions
-from harness.data.dataset import TEST, TRAIN, Data
-from harness.data.rows import NO_ID, Rows
+from harness.data.dataset import Data, Finding
+from harness.data.feature_types import as_float32, read_feature
+from harness.data.features import choose_features
+from harness.data.hidden_time import find_hidden_time
+from harness.data.identifiers import hashed, read_joined, read_row_ids
+from harness.data.labels import choose_meanings, read_labels
+from harness.data.leaks import find_leaks, judge_leaks
+from harness.data.reader import Reader
+from harness.data.roles import (
+    Roles,
+    find_roles,
+    named_roles,
+    read_incumbent,
+    read_known_at,
+    read_marks,
+    read_money,
+)
+from harness.data.rows import Rows
+from harness.data.sources import Source, open_table
+from harness.data.table import Table
+from harness.data.times import Time, read_time
+from harness.data.wording import listed
 from harness.errors import InputError
-
-ROLES = ("label", "id", "time", "label_time", "amount", "loss", "account", "merchant", "incumbent")
 
 
 def load(
-    source: Path | pd.DataFrame,
+    source: Source,
     options: ColumnOptions,
     *,
     split_column: str | None = None,
     labelled: bool = True,
+    stop_at_leaks: bool = True,
 ) -> Data:
-    table = _read(source)
-    named = {role: getattr(options, role) for role in ROLES} | {"split": split_column}
-    roles = {
-        role: [names] if isinstance(names, str) else list(names) for role, names in named.items() if names
-    }
-    if labelled and "label" not in roles:
-        raise InputError("Name the column that says which rows are fraud with --label.")
-    taken = {name for role, names in roles.items() if role not in ("amount", "loss") for name in names}
-    taken |= set(roles.get("loss", ())) - set(roles.get("amount", ()))
-    features = {
-        name: "number" if pd.api.types.is_numeric_dtype(table[name]) else "text"
-        for name in table
-        if name not in taken and not any(fnmatchcase(name, glob) for glob in options.ignore)
-    }
-    positive = list(options.positive)
-    if labelled and not positive:
-        positive = [_joined(table, roles["label"]).value_counts().idxmin()]
-    if not labelled:
-        roles.pop("label", None)
-    return _build(table, roles, {"features": features, "roles": roles, "positive": positive})
+    """Types the columns, assigns their roles and, where there are labels, checks what would flatter a result."""
+    named = named_roles(options, split_column)
+    table = open_table(source, options, [name for names in named.values() for name in names])
+    if labelled and "label" not in named:
+        raise InputError(
+            "Name the column that says which rows are fraud with --label. "
+            f"The columns are {listed(table.names, most=40)}."
+        )
+    unread = [] if labelled else named.pop("label", []) + named.pop("label_time", [])
+    roles, reader = find_roles(table, named), Reader(table, options)
+    findings = [Finding(note) for note in table.notes]
+    schema: dict[str, Any] = {"roles": roles}
+    label = None
+    if labelled:
+        column = reader.column(roles["label"][0])
+        schema["labels"], choice = choose_meanings(column, options)
+        label = read_labels(column, schema["labels"])
+        findings += choice
+    data, time = _with_roles(reader, roles, label)
+    findings += _time_findings(roles, time)
 
+    taken = [name for names in roles.values() for name in names]
+    taken += [own for name in unread for own in table.matches(name)]
+    features, left_out = choose_features(reader, roles, taken, time, data.rows.amount)
+    findings += left_out
+    frame = _frame({name: feature.values for name, feature in features.items()}, table)
+    if label is not None:
+        leaks = find_leaks(frame, label, roles.get("amount", ()))
+        findings += judge_leaks(leaks, table.find_all(options.keep, "--keep", globs=True), stop=stop_at_leaks)
+        findings += [] if time else find_hidden_time(features, label)
 
-def reload(source: Path | pd.DataFrame, schema: dict[str, Any], *, with_labels: bool = False) -> Data:
-    table = _read(source)
-    wanted = {"id", "time", "amount", "account", "merchant"} | (
-        {"label", "label_time"} if with_labels else set()
+    loss = read_money(reader, roles["loss"][0]) if "loss" in roles else data.rows.amount
+    marks = read_marks(reader, roles["split"][0]) if "split" in roles else None
+    incumbent, blanks = read_incumbent(reader, roles["incumbent"][0]) if "incumbent" in roles else (None, [])
+    schema |= {
+        "features": [{"name": name, "type": feature.kind} for name, feature in features.items()],
+        "dated": data.dated,
+        "spellings": reader.learnt,
+        "missing": list(options.missing),
+        "unnamed_columns": 0 if table.headed else len(table.names),
+    }
+    return replace(
+        data,
+        rows=replace(data.rows, features=frame),
+        schema=schema,
+        loss=loss,
+        marks=marks,
+        incumbent=incumbent,
+        findings=(*findings, *blanks),
     )
-    roles = {r: names for r, names in schema["roles"].items() if r in wanted and set(names) <= set(table)}
-    return _build(table, roles, schema)
+
+
+def reload(source: Source, schema: dict[str, Any], *, with_labels: bool = False) -> Data:
+    """Reads further rows as `Data.schema` says. The id, and with `with_labels` the label, may be absent."""
+    options = ColumnOptions(missing=schema["missing"])
+    kinds = {feature["name"]: feature["type"] for feature in schema["features"]}
+    names = [*kinds, *(name for names in schema["roles"].values() for name in names)]
+    table = open_table(source, options, names)
+    if schema["unnamed_columns"]:
+        table = _by_position(table, schema)
+    optional = ("id", "label", "label_time") if with_labels else ("id",)
+    roles = {
+        role: names
+        for role, names in schema["roles"].items()
+        if role in ("time", "amount", "account", "merchant")
+        or (role in optional and all(map(table.matches, names)))
+    }
+    if "label" not in roles:
+        roles.pop("label_time", None)
+    table = _renamed(table, [*kinds, *(name for names in roles.values() for name in names)])
+    reader = Reader(table, options, schema["spellings"])
+    label = read_labels(reader.column(roles["label"][0]), schema["labels"]) if "label" in roles else None
+    data, time = _with_roles(reader, roles, label)
+    if time and time.dated != schema["dated"]:
+        if not time.unit or "unit" not in schema["spellings"].get(roles["time"][0], {}):
+            expected = "dates" if schema["dated"] else "a count"
+            raise InputError(
+                f"The time in {listed(roles['time'])} should be {expected}, as it was in training."
+            )
+        time = replace(time, dated=schema["dated"])
+    amounts = dict.fromkeys(roles.get("amount", ()), data.rows.amount)
+    columns = {
+        name: read_feature(reader, name, kind, time)
+        if (amount := amounts.get(name)) is None
+        else as_float32(amount)
+        for name, kind in kinds.items()
+    }
+    rows = replace(data.rows, features=_frame(columns, table))
+    return replace(data, rows=rows, schema=schema, dated=schema["dated"], loss=rows.amount)
 
 
 def read_columns(
-    source: Path | pd.DataFrame,
+    source: Source,
     options: ColumnOptions,
     *,
     text: Sequence[Sequence[str]],
     time: Sequence[str] = (),
 ) -> tuple[list[pd.Series], np.ndarray | None]:
-    table = _read(source)
-    return [_joined(table, names) for names in text], _seconds(table, time) if time else None
+    """Each group of columns in `text` as one categorical of text, and the time as float64 seconds.
+
+    The parts of a group are joined by `|`, and it is missing where any part is.
+    """
+    table = open_table(source, options, [name for names in (*text, time) for name in names])
+    reader = Reader(table, options)
+    groups = [read_joined(reader, table.find_all(names, "this command")).categorical() for names in text]
+    return groups, np.array(read_time(reader, table.find_all(time, "--time")).seconds) if time else None
 
 
-def _read(source: Path | pd.DataFrame) -> pd.DataFrame:
-    if isinstance(source, pd.DataFrame):
-        return source.reset_index(drop=True).rename(columns=str)
-    return pd.read_parquet(source) if source.suffix == ".parquet" else pd.read_csv(source, engine="pyarrow")
-
-
-def _joined(table: pd.DataFrame, names: Sequence[str]) -> pd.Series:
-    first, *others = (table[name].convert_dtypes().astype("str") for name in names)
-    return (first.str.cat(others, sep="|") if others else first).astype("category")
-
-
-def _seconds(table: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
-    column = table[names[0]]
-    if not pd.api.types.is_numeric_dtype(column):
-        column = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
-    return column.to_numpy(np.float64)
-
-
-def _hashes(ids: pd.Series) -> np.ndarray:
-    hashes = pd.util.hash_array(ids.cat.categories.to_numpy(object)).view(np.int64)
-    return np.append(hashes, NO_ID)[ids.cat.codes]
-
-
-def _build(table: pd.DataFrame, roles: dict[str, list[str]], schema: dict[str, Any]) -> Data:
-    for name in [*schema["features"], *(name for names in roles.values() for name in names)]:
-        if name not in table:
-            raise InputError(f'There is no column "{name}".')
-    features = {
-        name: table[name].astype(np.float32) if kind == "number" else _joined(table, [name])
-        for name, kind in schema["features"].items()
-    }
-    values: dict[str, Any] = {}
-    for role, names in roles.items():
-        if role in ("time", "label_time"):
-            values[role] = _seconds(table, names)
-        elif role in ("account", "merchant"):
-            values[role] = _hashes(_joined(table, names))
-        elif role == "label":
-            label = _joined(table, names)
-            values[role] = np.where(label.isna(), np.nan, label.isin(schema["positive"])).astype(np.float32)
-        elif role == "split":
-            values[role] = (
-                TRAIN * (table[names[0]] == "train") + TEST * (table[names[0]] == "test")
-            ).to_numpy(np.int8)
-        elif role == "id":
-            values[role] = pd.DataFrame({name: _joined(table, [name]).astype("str") for name in names})
-        else:
-            values[role] = table[names[0]].to_numpy(np.float64)
+def _with_roles(reader: Reader, roles: Roles, label: np.ndarray | None) -> tuple[Data, Time | None]:
+    """Data without features, from the roles that new rows have too."""
+    time = read_time(reader, roles["time"]) if "time" in roles else None
+    known_at = None
+    if "label_time" in roles and time and label is not None:
+        known_at = read_known_at(reader, roles["label_time"], time, label)
     rows = Rows(
-        pd.DataFrame(features, index=table.index),
-        np.arange(len(table)),
-        known_at=values.get("label_time"),
-        **{role: values.get(role) for role in ("label", "time", "amount", "account", "merchant")},
+        features=pd.DataFrame(),
+        position=np.arange(reader.table.length),
+        label=label,
+        time=time.seconds if time else None,
+        known_at=known_at,
+        amount=read_money(reader, roles["amount"][0]) if "amount" in roles else None,
+        account=hashed(read_joined(reader, roles["account"])) if "account" in roles else None,
+        merchant=hashed(read_joined(reader, roles["merchant"])) if "merchant" in roles else None,
     )
-    dated = "time" in roles and not pd.api.types.is_numeric_dtype(table[roles["time"][0]])
-    loss = values.get("loss", rows.amount)
-    return Data(
-        rows, roles, schema, dated, loss, values.get("split"), values.get("incumbent"), values.get("id")
-    )
+    ids = read_row_ids(reader, roles["id"]) if "id" in roles else None
+    return Data(rows, roles, {}, dated=bool(time and time.dated), ids=ids), time
+
+
+def _frame(columns: dict[str, pd.Series], table: Table) -> pd.DataFrame:
+    return pd.DataFrame(columns, index=pd.RangeIndex(table.length), copy=False)
+
+
+def _time_findings(roles: Roles, time: Time | None) -> list[Finding]:
+    if not time or time.unit != "s" or time.dated:
+        return []
+    return [
+        Finding(
+            f"The time in {listed(roles['time'])} is read as seconds, and spans "
+            f"{np.ptp(time.seconds) / 3600:,.1f} hours; --time-unit names another unit."
+        )
+    ]
+
+
+def _renamed(table: Table, names: Sequence[str]) -> Table:
+    """The table with its columns spelt as the saved model spells them."""
+    absent = [name for name in dict.fromkeys(names) if not table.matches(name)]
+    if len(absent) > 1:
+        raise InputError(
+            f"The model needs the columns {listed(absent)}, but the table has {listed(table.names)}."
+        )
+    saved = {table.find(name, "for the model"): name for name in names}
+    if len(saved) < len(set(names)):
+        lost = [name for name in names if name not in saved.values()]
+        raise InputError(
+            f"The model has columns that differ only in case or spaces. Spell {listed(lost)} exactly."
+        )
+    return replace(table, headings=[saved.get(name, name) for name in table.names])
+
+
+def _by_position(table: Table, schema: dict[str, Any]) -> Table:
+    """Where columns are known by position alone, one more or less would shift the rest unnoticed."""
+    width, found = schema["unnamed_columns"], len(table.names)
+    if found != width and not (found == width - 1 and schema["roles"].get("label") == [str(width)]):
+        raise InputError(
+            f"The model learnt from {width} columns without a header, and the table has {found}. "
+            "Give the same columns in the same order; the label may be blank."
+        )
+    counted_from_zero = table.names == [str(position) for position in range(found)]
+    return replace(table, headings=[""] * found) if counted_from_zero else table

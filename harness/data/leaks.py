@@ -1,0 +1,227 @@
+"""Finds columns that give the label away, for all frauds or for a block of them.
+
+A block is a set of rows picked by one column, by a value, by order or by being missing, that is
+nearly all fraud and holds a good share of the frauds. Strong honest predictors have such tails too, but
+their fraud rate fades towards the rest, where a leak's ends at a cliff.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from harness.data.dataset import Finding
+from harness.data.wording import argument, listed
+from harness.errors import InputError
+
+MOST_LEGITIMATE = 500_000
+MOST_FRAUDS = 100_000
+PURITY = 0.95
+WHOLE = 0.95
+LEAST_SHARE = 0.1
+LEAST_ODDS = 200  # How much likelier a fraud is than a legitimate row to fall in a block.
+LOG_CHANCE = np.log(1e-9)  # Low enough for thousands of columns with thousands of values each.
+MANY_VALUES = 10
+LEAST_CODE_SHARE = 0.02
+CLIFF = 3
+
+
+@dataclass(frozen=True)
+class Leak:
+    columns: tuple[str, ...]
+    how: str
+    """Completes "The rows where it ...". It quotes no text, which might name a person."""
+    frauds: int
+    legitimate: int
+    share: float
+
+    def __str__(self) -> str:
+        subject = (
+            f"Column {listed(self.columns)} gives"
+            if len(self.columns) == 1
+            else f"Columns {listed(self.columns)} give"
+        )
+        where = "it" if len(self.columns) == 1 else "the first"
+        return (
+            f"{subject} the label away: the rows where {where} {self.how} hold {self.share:.0%} of the frauds "
+            f"({self.frauds:,}) and {self.legitimate:,} of the legitimate rows."
+        )
+
+
+@dataclass(frozen=True)
+class _Block:
+    how: str
+    frauds: np.ndarray
+    """Which of the sampled frauds it holds."""
+    legitimate: int
+
+
+@dataclass(frozen=True)
+class _Sample:
+    frauds: np.ndarray
+    legitimate: np.ndarray
+    fraud_weight: float
+    legitimate_weight: float
+
+    def is_pure(self, frauds: np.ndarray, legitimate: np.ndarray) -> np.ndarray:
+        # A sample may just have missed the legitimate rows of a block.
+        others = (legitimate + 1) * self.legitimate_weight - 1
+        return np.asarray(frauds * self.fraud_weight * (1 - PURITY) >= others * PURITY)
+
+    def is_no_accident(self, frauds: np.ndarray, legitimate: np.ndarray) -> np.ndarray:
+        rate = len(self.frauds) / (len(self.frauds) + len(self.legitimate))
+        return np.asarray(frauds * np.log(rate) + legitimate * np.log1p(frauds) < LOG_CHANCE)
+
+    def gives_away(self, frauds: np.ndarray, legitimate: np.ndarray) -> np.ndarray:
+        share, false_share = frauds / len(self.frauds), legitimate / len(self.legitimate)
+        telling = (share >= LEAST_SHARE) & (share >= LEAST_ODDS * false_share)
+        whole = (share >= WHOLE) & (false_share <= 1 - WHOLE)
+        return self.is_pure(frauds, legitimate) & self.is_no_accident(frauds, legitimate) & (telling | whole)
+
+
+def find_leaks(features: pd.DataFrame, label: np.ndarray, amount: Collection[str] = ()) -> list[Leak]:
+    """Columns that pick out the same frauds make one leak. Large amounts may honestly all be fraud."""
+    frauds, fraud_weight = _some(label == 1, MOST_FRAUDS)
+    legitimate, legitimate_weight = _some(label == 0, MOST_LEGITIMATE)
+    sample = _Sample(frauds, legitimate, fraud_weight, legitimate_weight)
+    groups: list[tuple[_Block, list[str]]] = []
+    for name, column in features.items():
+        blocks = _by_value(column, sample) if column.dtype == "category" else _by_order(column, sample)
+        block = max(blocks, key=lambda block: int(block.frauds.sum()), default=None)
+        if block is None or (name in amount and block.frauds.mean() < WHOLE):
+            continue
+        for first, names in groups:
+            if (first.frauds & block.frauds).sum() >= 0.9 * (first.frauds | block.frauds).sum():
+                names.append(name)
+                break
+        else:
+            groups.append((block, [name]))
+    return [
+        Leak(
+            tuple(names),
+            block.how,
+            round(block.frauds.sum() * fraud_weight),
+            round(block.legitimate * legitimate_weight),
+            float(block.frauds.mean()),
+        )
+        for block, names in groups
+    ]
+
+
+def judge_leaks(leaks: Sequence[Leak], kept: Collection[str], *, stop: bool) -> list[Finding]:
+    findings, suspects = [], []
+    for leak in leaks:
+        if open_columns := [name for name in leak.columns if name not in kept]:
+            suspects.append((leak, open_columns))
+        else:
+            findings.append(Finding(f"{leak} It is used all the same, as --keep asks.", headline=True))
+    if suspects and stop:
+        raise InputError(
+            " ".join(
+                [*(str(leak) for leak, _ in suspects), _remedy([n for _, names in suspects for n in names])]
+            )
+        )
+    return findings + [Finding(f"Suspected leak. {leak} {_remedy(names)}", True) for leak, names in suspects]
+
+
+def _remedy(names: Sequence[str]) -> str:
+    return (
+        f"If that is filled in after the verdict, leave it out with --ignore {argument(*names)}; "
+        "if it is known when a case is scored, name it in --keep."
+    )
+
+
+def _some(chosen: np.ndarray, most: int) -> tuple[np.ndarray, float]:
+    rows = np.flatnonzero(chosen)
+    if len(rows) <= most:
+        return rows, 1.0
+    some = rows[np.random.default_rng(0).random(len(rows), np.float32) < most / len(rows)]
+    return some, len(rows) / len(some)
+
+
+def _blocks(rules: dict[str, tuple[np.ndarray, int]], sample: _Sample) -> Iterator[_Block]:
+    for how, (frauds, legitimate) in rules.items():
+        if sample.gives_away(frauds.sum(), np.asarray(legitimate)):
+            yield _Block(how, frauds, int(legitimate))
+
+
+def _by_value(column: pd.Series, sample: _Sample) -> Iterator[_Block]:
+    codes, size = column.cat.codes.to_numpy(), len(column.cat.categories) + 1
+    of_frauds, of_legitimate = (
+        codes[rows].astype(np.intp) + 1 for rows in (sample.frauds, sample.legitimate)
+    )
+    return _by_code(of_frauds, np.bincount(of_legitimate, minlength=size), sample)
+
+
+def _by_code(codes: np.ndarray, legitimate: np.ndarray, sample: _Sample) -> Iterator[_Block]:
+    """`codes` are the frauds' values and `legitimate` counts the other rows by value; 0 is missing."""
+    frauds, values = np.bincount(codes, minlength=len(legitimate)), np.arange(len(legitimate))
+    pure = sample.is_pure(frauds, legitimate) & (frauds > 0)
+    if 1 / np.square(legitimate / legitimate.sum()).sum() > MANY_VALUES:
+        # Values this scattered may be cards or names, some of which honestly appear only when stolen.
+        repeated = pure & (frauds >= 5)
+        pure = (
+            repeated
+            if frauds[repeated].sum() >= WHOLE * len(codes)
+            else sample.gives_away(frauds, legitimate)
+        )
+    rules = {
+        "is missing": values == 0,
+        "is filled in": values > 0,
+        "has one particular value" if pure.sum() == 1 else f"has one of {pure.sum()} particular values": pure,
+        "differs from its usual value": values != legitimate.argmax(),
+    }
+    return _blocks({how: (rule[codes], legitimate[rule].sum()) for how, rule in rules.items()}, sample)
+
+
+def _by_order(column: pd.Series, sample: _Sample) -> Iterator[_Block]:
+    values = column.to_numpy()
+    frauds, legitimate = values[sample.frauds], np.sort(values[sample.legitimate])
+    legitimate = legitimate[: np.searchsorted(legitimate, np.float32("nan"))]
+    missing, absent = np.isnan(frauds), len(sample.legitimate) - len(legitimate)
+    rules = {"is missing": (missing, absent), "is filled in": (~missing, len(legitimate))}
+    distinct, counts = np.unique(frauds[~missing], return_counts=True)
+    below, up_to = (np.searchsorted(legitimate, distinct, side) for side in ("left", "right"))
+    if len(legitimate):
+        usual = legitimate[len(legitimate) // 2]
+        rules["differs from its usual value"] = (
+            frauds != usual,
+            absent + np.count_nonzero(legitimate != usual),
+        )
+    # Values that recur among frauds alone are codes, wherever they lie in the order.
+    pure = sample.is_pure(counts, up_to - below) & sample.is_no_accident(counts, up_to - below)
+    pure &= counts >= LEAST_CODE_SHARE * len(frauds)
+    how = "has one particular value" if pure.sum() == 1 else f"has one of {pure.sum()} particular values"
+    rules[how] = (np.isin(frauds, distinct[pure]), (up_to - below)[pure].sum())
+    yield from _blocks(rules, sample)
+    yield from _tail(
+        "is highest", frauds, distinct[::-1], counts[::-1], len(legitimate) - below[::-1], sample
+    )
+    yield from _tail("is lowest", -frauds, -distinct, counts, up_to, sample)
+
+
+def _tail(
+    how: str,
+    frauds: np.ndarray,
+    distinct: np.ndarray,
+    counts: np.ndarray,
+    passed: np.ndarray,
+    sample: _Sample,
+) -> Iterator[_Block]:
+    """`distinct` are the frauds' values from the top down; `passed` counts legitimate rows as high or higher."""
+    caught = np.cumsum(counts)
+    ends = np.flatnonzero(sample.gives_away(caught, passed))
+    if not len(ends):
+        return
+    end = ends[np.argmax(caught[ends] - passed[ends] * sample.legitimate_weight)]
+    if caught[ends[-1]] >= WHOLE * len(frauds):
+        end = max(end, ends[caught[ends] >= WHOLE * len(frauds)][0])
+    else:
+        # As many legitimate rows as the block has frauds come next. Are the frauds among them ordinary?
+        window = max(caught[end] * sample.fraud_weight / sample.legitimate_weight, 1)
+        near = caught[np.searchsorted(passed, passed[end] + window, "right") - 1] - caught[end]
+        ordinary = (len(frauds) - caught[end]) * window / len(sample.legitimate)
+        if near > CLIFF * ordinary + 2:
+            return
+    yield _Block(how, frauds >= distinct[end], int(passed[end]))
