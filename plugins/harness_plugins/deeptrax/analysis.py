@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from pydantic import ValidationError
 
 import harness
 from harness_plugins.deeptrax import chart, links
@@ -97,7 +98,7 @@ def analyse(
     Several columns together can make an id, or a time.
     """
     settings = Settings(**{f.name: options.pop(f.name) for f in fields(Settings) if f.name in options})
-    columns = harness.ColumnOptions(account=account, merchant=merchant, time=time, **options)
+    columns = _column_options(account=account, merchant=merchant, time=time, **options)
     texts, times = harness.read_columns(
         dataset if isinstance(dataset, pd.DataFrame) else Path(dataset),
         columns,
@@ -118,6 +119,15 @@ def analyse(
             "or lower --min-count."
         )
     return Analysis(merchants, accounts, settings, len(table), len(table) - len(usable))
+
+
+def _column_options(**options: Any) -> harness.ColumnOptions:
+    try:
+        return harness.ColumnOptions(**options)
+    except ValidationError as error:
+        first = error.errors()[0]
+        flag = str(first["loc"][0]).replace("_", "-")
+        raise harness.InputError(f"--{flag} is {first['input']!r}. {first['msg']}.") from None
 
 
 def _in_order(text: pd.Series) -> pd.Categorical:

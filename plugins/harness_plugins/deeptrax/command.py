@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 ROLES = ("account", "merchant", "time")
 # Every other column option says how to read the file, and is a flag here too.
 ONLY_FOR_COMPETITIONS = (
-    *("label", "positive", "unlabelled", "id", "label_time"),
-    *("amount", "loss", "incumbent", "ignore", "keep"),
+    *("label", "positive", "negative", "unlabelled", "id", "label_time"),
+    *("amount", "loss", "incumbent", "ignore", "keep", "categorical"),
 )
 
 
