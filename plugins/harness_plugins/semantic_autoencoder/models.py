@@ -17,6 +17,7 @@ from harness_plugins.shared.training import Schedule, by_epochs, seeded, train
 if TYPE_CHECKING:
     from optuna import Trial
 
+MOST_EPOCHS = 50
 METRIC_PARTNERS = 25
 MEASURED_ROWS = 20_000
 """At 28 columns. Wider rows cost more, so fewer are measured; the paper's schedule measures all."""
@@ -46,10 +47,12 @@ class SemanticAutoencoder(NetworkModel):
 
     def schedule(self, rows: int) -> Schedule:
         if self.by_the_paper:
-            return by_epochs(50, rows, self.batch or 1000, self.rate or 0.001)
+            return by_epochs(MOST_EPOCHS, rows, self.batch or 1000, self.rate or 0.001)
         # A step's cost grows with the width, so wide rows get fewer, at a rate that suits larger layers.
         wider = max(1, self.width / 30)
-        return self.short_schedule(min(2000 / wider, 100 * rows / 256), 256, 0.01 / math.sqrt(wider))
+        return self.short_schedule(
+            min(2500 / wider**1.3, MOST_EPOCHS * rows / 512), 512, 0.01 / math.sqrt(wider)
+        )
 
     def fit(self, features: np.ndarray, labels: np.ndarray | None = None) -> Self:
         """The rows are all legitimate."""

@@ -37,7 +37,8 @@ class Schedule:
 def one_cycle(steps: float, batch: int, rate: float, shrink: float = 0.0) -> Schedule:
     """A fixed number of steps, with a rate that climbs briefly and then falls in a straight line to zero.
 
-    Weight decay alone would leave exp(-shrink) of a weight by the end, whatever the steps and the rate.
+    Weight decay alone would leave exp(-shrink) of a weight by the end, whatever the rate. Under 100 steps
+    it leaves more, or it would wipe out what each step learns.
     """
     rounds = min(CURVE_POINTS, math.ceil(steps))
     steps_per_round = math.ceil(steps / rounds)
@@ -46,7 +47,7 @@ def one_cycle(steps: float, batch: int, rate: float, shrink: float = 0.0) -> Sch
     def rate_at(step: int) -> float:
         return rate * min((step + 1) / (WARM_UP * total), (total - step) / ((1 - WARM_UP) * total), 1)
 
-    return Schedule(batch, rounds, steps_per_round, rate_at, decay=2 * shrink / (rate * total))
+    return Schedule(batch, rounds, steps_per_round, rate_at, decay=2 * shrink / (rate * max(total, 100)))
 
 
 def by_epochs(
@@ -79,7 +80,7 @@ def train(
 
     With `validation_loss`, the network ends with the weights of its best round.
     """
-    descend = _adam(list(network.parameters()), l2, schedule.decay)
+    descend = adam_descent(list(network.parameters()), l2, schedule.decay)
     curve: list[float] = []
     best_loss, best_round, best_state = math.inf, 0, None
     for round_ in range(schedule.rounds):
@@ -107,20 +108,19 @@ def train(
     return notes
 
 
-def _adam(weights: list[nn.Parameter], l2: float, decay: float) -> Callable[[Tensor, float], None]:
+def adam_descent(weights: list[Tensor], l2: float, decay: float) -> Callable[[Tensor, float], None]:
     """torch's functional Adam: the class imports the compiler, which takes longer than most fits here."""
     means = [torch.zeros_like(weight) for weight in weights]
     squares = [torch.zeros_like(weight) for weight in weights]
     counts = [weight.new_zeros(()) for weight in weights]
-    settings: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8}
-    settings |= {"weight_decay": l2 or decay, "decoupled_weight_decay": not l2}
+    settings: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False}
+    settings |= {"weight_decay": l2 or decay, "decoupled_weight_decay": not l2, "maximize": False}
 
     def descend(loss: Tensor, rate: float) -> None:
         # The fused kernel reads memory in order, and a gradient may come transposed.
         gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, weights)]
         with torch.no_grad():
-            state = (list(weights), gradients, means, squares, [], counts)
-            adam(*state, lr=rate, fused=True, amsgrad=False, maximize=False, **settings)
+            adam(weights, gradients, means, squares, [], counts, lr=rate, fused=True, **settings)
 
     return descend
 

@@ -106,8 +106,13 @@ class Block(nn.Module):
         nn.init.kaiming_uniform_(self.weight, a=5**0.5)  # As nn.Conv1d does.
         # It averages over the first and last axes, whichever of them holds the rows.
         self.norm = nn.BatchNorm1d(outputs)
+        self.batches = 0
 
     def forward(self, sequence: Tensor) -> Tensor:
+        if self.training:
+            # A plain mean at first: a short run would never forget the initial variance of 1.
+            self.batches += 1
+            self.norm.momentum = max(0.1, 1 / self.batches)
         return self.norm(_Convolution.apply(self.dropout(sequence), self.weight)).relu_()
 
 

@@ -1,4 +1,4 @@
-"""SpiderNet (Afanasiev, Smirnova and Kotereva): a convolutional network with every block wired to every other."""
+"""SpiderNet (Afanasiev, Smirnova and Kotereva): convolutional blocks, each wired to every other."""
 
 import torch
 from torch import Tensor, nn
@@ -11,7 +11,7 @@ DROPOUT = {6: (0, 0, 0, 0, 0.081, 0.256), 8: (0, 0, 0, 0, 0, 0, 0.081, 0.256)}
 
 
 class SpiderNet(nn.Module):
-    """Block j takes the output of every earlier block i, max-pooled j - i times, joined along the channels."""
+    """Block j takes every earlier block i's output, max-pooled j - i times, joined along the channels."""
 
     def __init__(
         self,
