@@ -1,0 +1,1 @@
+"""Saving a fitted entrant, and scoring new rows with it."""
