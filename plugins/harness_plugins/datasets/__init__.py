@@ -33,4 +33,22 @@ def harness_datasets() -> list[harness.Dataset]:
                 "merchant": "merchant",
             },
         ),
+        harness.Dataset(
+            "partners",
+            "harness_plugins.datasets.partners:generate",
+            summary="simulated loans made through point-of-sale partners, a few of which turn fraudulent",
+            default=False,
+            simulated=True,
+            options={
+                "label": "fraud",
+                "time": "time",
+                "amount": "amount",
+                "merchant": "partner",
+                "loss": "preventable_loss",
+                "label_delay": "90d",
+                "k": "40",
+                "review_every": "1w",
+                "review_unit": "merchant",
+            },
+        ),
     ]

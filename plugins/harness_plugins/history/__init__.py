@@ -13,4 +13,11 @@ def harness_features() -> list[harness.Features]:
             needs=("time", "account|merchant"),
             default=True,
         ),
+        harness.Features(
+            "bw-tests",
+            "harness_plugins.history.bw_tests:BWTests",
+            summary="B-tests and W-tests: how far an entity's recent values lie from everyone's",
+            citation="Afanasiev, Smirnova and Kotereva, Doklady Mathematics, 2023 (arXiv 2105.08120)",
+            needs=("account|merchant",),
+        ),
     ]

@@ -22,13 +22,10 @@ class Bins:
     @classmethod
     def fit(cls, values: np.ndarray, count: int) -> Self:
         """Quantile bins, or a bin for each value where there are no more values than bins."""
-        values = sample(values[np.isfinite(values)])
-        distinct = np.unique(values)
+        distinct = np.unique(sample(values[np.isfinite(values)]))
         if len(distinct) <= count:
             return cls(distinct[:-1].tolist())
-        return cls(
-            np.unique(np.quantile(values, np.arange(1, count) / count, method="inverted_cdf")).tolist()
-        )
+        return cls(quantiles(values, np.arange(1, count) / count))
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         bins = np.searchsorted(np.array(self.edges, values.dtype), values).astype(np.int32)
@@ -38,6 +35,12 @@ class Bins:
 
 def sample(values: np.ndarray) -> np.ndarray:
     return values[:: len(values) // (4 * SAMPLE_ROWS) + 1]
+
+
+def quantiles(values: np.ndarray, shares: np.ndarray) -> list[float]:
+    """The distinct ones, each a value that occurs."""
+    values = sample(values[np.isfinite(values)])
+    return np.unique(np.quantile(values, shares, method="inverted_cdf")).tolist() if len(values) else []
 
 
 def typical_size(values: np.ndarray, quantile: float = 0.5) -> float:

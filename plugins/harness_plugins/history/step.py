@@ -1,14 +1,13 @@
 """The feature step `history`."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
-from pydantic import TypeAdapter
 
 import harness
 from harness_plugins.history import activity, columns, novelty, spending
 from harness_plugins.history.known_frauds import known_frauds
+from harness_plugins.history.planned import Planned
 from harness_plugins.history.table import Columns, extended, require_count, roles_of
 from harness_plugins.history.timeline import DAY, Groups, Timeline, concerning
 
@@ -18,8 +17,6 @@ COLUMNS_PER_HABIT = 2
 
 @dataclass(frozen=True)
 class Plan:
-    """All that `fit` learns. The rest comes from the log."""
-
     roles: list[str]
     """The first is described most closely: the account, where there is one."""
     amount_unit: float | None
@@ -27,8 +24,8 @@ class Plan:
     reads_labels: bool
 
 
-class History:
-    plan: Plan
+class History(Planned[Plan]):
+    plan_type = Plan
 
     def __init__(self, context: harness.Context, days: int = 90, habits: int = 3) -> None:
         """Nothing older than `days` is remembered, so that features do not grow with the log."""
@@ -89,9 +86,3 @@ class History:
     @property
     def notes(self) -> dict[str, str]:
         return {"habits": ", ".join(self.plan.habits)} if self.plan.habits else {}
-
-    def save(self, folder: Path) -> None:
-        (folder / "plan.json").write_bytes(TypeAdapter(Plan).dump_json(self.plan))
-
-    def load(self, folder: Path) -> None:
-        self.plan = TypeAdapter(Plan).validate_json((folder / "plan.json").read_bytes())
