@@ -18,6 +18,8 @@ from harness.errors import InputError
 from harness.plugin.fingerprint import digest
 from harness.ranking.leaderboard import Leaderboard
 from harness.reports.markdown import markdown
+from harness.reports.page import page
+from harness.reports.picture import picture
 
 # With these alone, a run is still its dataset's main competition.
 DESCRIBES_DATA = {*ColumnOptions.model_fields, "split", "label_delay"}
@@ -82,7 +84,12 @@ def _taken(stem: Path, competition: str, checksum: str) -> bool:
 
 
 def write_reports(board: Leaderboard, out: Path) -> list[Path]:
-    texts = {"json": board.to_json(), "md": markdown(board)}
+    texts = {
+        "json": board.to_json(),
+        "md": markdown(board, picture=f"{board.name}.svg"),
+        "svg": picture(board),
+        "html": page(board),
+    }
     paths = [out / f"{board.name}.{ending}" for ending in texts]
     for path, text in zip(paths, texts.values(), strict=True):
         with files.replacing(path) as partial:
