@@ -12,6 +12,9 @@ from harness.plugin.descriptions import Dataset, Features, Metric, Model, Sample
 from harness.plugin.hooks import hookimpl
 
 if TYPE_CHECKING:
+    from harness.bundle.exporting import export
+    from harness.bundle.scoring import Bundle, load
+    from harness.checks.run import check_plugin
     from harness.competition.run import compete
     from harness.data.column_options import ColumnOptions
     from harness.data.downloads import download
@@ -23,18 +26,23 @@ if TYPE_CHECKING:
     from harness.ranking.review import review
 
 _HOMES = {
+    "Bundle": "harness.bundle.scoring",
     "Cases": "harness.ranking.cases",
     "ColumnOptions": "harness.data.column_options",
     "Leaderboard": "harness.ranking.leaderboard",
     "Rows": "harness.data.rows",
+    "check_plugin": "harness.checks.run",
     "compete": "harness.competition.run",
     "download": "harness.data.downloads",
+    "export": "harness.bundle.exporting",
+    "load": "harness.bundle.scoring",
     "numbered": "harness.data.folds",
     "read_columns": "harness.data.loading",
     "review": "harness.ranking.review",
 }
 
 __all__ = [
+    "Bundle",
     "Cases",
     "ColumnOptions",
     "Context",
@@ -49,9 +57,12 @@ __all__ = [
     "Preset",
     "Rows",
     "Sampler",
+    "check_plugin",
     "compete",
     "download",
+    "export",
     "hookimpl",
+    "load",
     "numbered",
     "read_columns",
     "review",

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
 from harness.errors import InputError
-from harness.plugin.descriptions import Description, resolve
+from harness.plugin.descriptions import Description, Stage, resolve
 
 Kind = TypeVar("Kind", bound=Description, covariant=True)
 
@@ -43,7 +43,7 @@ class Choice(Generic[Kind]):
 
     def bound(self, *arguments: Any, **parameters: Any) -> Callable[[], Any]:
         """The factory with its arguments in place. A parameter that it does not take is an InputError."""
-        factory = resolve(self.description.factory)
+        factory = self._factory()
         given = {**self.parameters, **parameters, **{name: used.make for name, used in self.uses.items()}}
         if self.description.kind == "model":
             given = {name: value for name, value in given.items() if name not in CORE_PARAMETERS}
@@ -55,6 +55,17 @@ class Choice(Generic[Kind]):
                 f'"{self.name}" has no parameter "{unknown[0]}". It takes: {", ".join(names) or "none"}.'
             )
         return partial(factory, *arguments, **given)
+
+    def _factory(self) -> Callable[..., Any]:
+        try:
+            return resolve(self.description.factory)
+        except Exception as error:
+            if isinstance(self.description, Stage):
+                raise  # Only its own entrants fail, whereas none can run without a dataset or a metric.
+            raise InputError(
+                f'The {self.description.kind} "{self.name}" did not load: {type(error).__name__}: {error}. '
+                f"Fix its plugin, or name another {self.description.kind}."
+            ) from error
 
 
 def parse(text: str) -> tuple[str, str, dict[str, Any]]:

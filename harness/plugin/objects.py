@@ -2,8 +2,10 @@
 
 import copy
 import hashlib
+import io
 import re
 from functools import partial
+from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -11,8 +13,9 @@ import cloudpickle
 from harness.errors import InputError
 from harness.plugin.context import Context
 from harness.plugin.descriptions import Description, Model, Sampler
-from harness.plugin.fingerprint import digest, library_version
+from harness.plugin.fingerprint import digest, hash_of
 from harness.plugin.registry import Entry, Registry
+from harness.plugin.sources import sources
 
 
 def enter(registry: Registry, kind: type[Description], item: Any) -> str:
@@ -20,17 +23,33 @@ def enter(registry: Registry, kind: type[Description], item: Any) -> str:
     if isinstance(item, str):
         return item
     description = item if isinstance(item, kind) else _describe(registry, kind, item)
+    pickled = io.BytesIO()
+    pickler = _NotingPickler(pickled)
     try:
-        pickled = hashlib.sha256(cloudpickle.dumps(description)).hexdigest()
+        pickler.dump(description)
     except Exception as error:
         raise InputError(f'"{description.name}" cannot be sent to a worker: {error}') from error
-    library = type(item).__module__.partition(".")[0]
-    source = digest(pickled, library_version(library))
+    if isinstance(description.factory, str):
+        pickler.modules.add(description.factory.partition(":")[0])
+    source = digest(hashlib.sha256(pickled.getvalue()).hexdigest(), hash_of(sources({}, pickler.modules)))
     problems = len(registry.problems)
     registry.add(Entry(description, "harness.compete()", lambda: source))
     if len(registry.problems) > problems:
         raise InputError(str(registry.problems[-1]))
     return description.name
+
+
+class _NotingPickler(cloudpickle.Pickler):
+    """A pickle names most classes and functions without holding their code, so their modules count too."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.modules: set[str] = set()
+
+    def reducer_override(self, item: Any) -> Any:
+        if isinstance(item, type | FunctionType | ModuleType):
+            self.modules.add(item.__name__ if isinstance(item, ModuleType) else str(item.__module__))
+        return super().reducer_override(item)
 
 
 def _describe(registry: Registry, kind: type[Description], item: Any) -> Description:
@@ -41,6 +60,8 @@ def _describe(registry: Registry, kind: type[Description], item: Any) -> Descrip
         name = f"{stem}-{number}"
     factory = partial(_fresh_copy, item)
     if not isinstance(item, type):
+        if kind is Model and _detects_outliers(item):
+            return Model(name, partial(_Detector, item), learns_from="all", ranks_only=True)
         if kind is Model and hasattr(item, "fit"):
             return Model(name, factory, ranks_only=not hasattr(item, "predict_proba"))
         if kind is Sampler and hasattr(item, "fit_resample"):
@@ -53,3 +74,23 @@ def _fresh_copy(template: Any, context: Context) -> Any:
 
     # Cloning forgets any earlier fit, which may have seen the test rows.
     return clone(template) if hasattr(template, "get_params") else copy.deepcopy(template)
+
+
+def _detects_outliers(item: Any) -> bool:
+    from sklearn.base import BaseEstimator, is_outlier_detector
+
+    return isinstance(item, BaseEstimator) and is_outlier_detector(item)
+
+
+class _Detector:
+    """Makes higher mean fraud. PyOD's scores do; scikit-learn's, which come with `score_samples`, mean normal."""
+
+    def __init__(self, template: Any, context: Context) -> None:
+        self.detector = _fresh_copy(template, context)
+
+    def fit(self, features: Any, labels: Any) -> None:
+        self.detector.fit(features, labels)
+
+    def decision_function(self, features: Any) -> Any:
+        sign = -1 if hasattr(self.detector, "score_samples") else 1
+        return sign * self.detector.decision_function(features)

@@ -1,25 +1,25 @@
 """Finds plugins by entry point and by file. One that is broken is reported, and the others still work."""
 
 import difflib
-import re
-import sys
 import traceback
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import cloudpickle
 import pluggy
 
 from harness.errors import InputError
 from harness.plugin.choice import Choice, Kind, parse
-from harness.plugin.descriptions import Dataset, Description, Features, Metric, Model, Sampler
+from harness.plugin.descriptions import Dataset, Description, Features, Metric, Model, Sampler, Stage, resolve
 from harness.plugin.fingerprint import fingerprint
+from harness.plugin.flaws import flaw_in
 from harness.plugin.hooks import PROJECT, Hooks
+from harness.plugin.importing import import_file, import_package, start_afresh
+from harness.plugin.sources import BUILT_IN
 
 HOOKS: dict[type[Description], str] = {
     Dataset: "harness_datasets",
@@ -28,8 +28,6 @@ HOOKS: dict[type[Description], str] = {
     Model: "harness_models",
     Metric: "harness_metrics",
 }
-NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
-RESERVED = ("raw", "default", "incumbent")
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,8 @@ class Entry:
     """The entry point's or the file's name."""
     source: Callable[[], str]
     """Hashes the code behind the description."""
+    origin: str = ""
+    """The plugin's file or module, where it has one."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,8 @@ class Registry:
         entry = self.entries.get((kind.kind, name))
         if entry is None:
             raise self.unknown(kind.kind, name, [description.name for description in self.all(kind)])
+        if "/" in text and issubclass(kind, Stage):
+            raise InputError(f'"{text}" holds a "/", which separates the parts of an entrant. Leave it out.')
         uses = {
             parameter: self.choose(Model, str(parameters.pop(parameter, default)))
             for parameter, default in getattr(entry.description, "uses", {}).items()
@@ -79,8 +81,8 @@ class Registry:
 
     def add(self, entry: Entry) -> None:
         kind, name = entry.description.kind, entry.description.name
-        if not NAME.fullmatch(name) or name in RESERVED:
-            reason = f'cannot use the name "{name}". Use letters, digits and "-", and none of {RESERVED}.'
+        if flaw := flaw_in(entry.description):
+            reason = f'offers the {kind} "{name}", but {flaw}'
         elif (kind, name) in self.entries:
             owner = self.entries[kind, name].plugin
             reason = f'offers the {kind} "{name}", a name that "{owner}" already uses. Rename it.'
@@ -98,36 +100,26 @@ class Registry:
             self.problems.append(Problem(plugin, reason, traceback.format_exc()))
             return
         source = cache(partial(fingerprint, module))
+        origin = module.__name__ if module.__spec__ else str(module.__file__)
         for description in descriptions:
-            self.add(Entry(description, plugin, source))
+            self.add(Entry(description, plugin, source, origin))
 
 
 def discover(files: Iterable[Path] = ()) -> Registry:
-    registry = Registry()
-    # Our own plugins go first, so that another package cannot take a baseline's name.
-    points = sorted(
-        entry_points(group=PROJECT), key=lambda p: (not p.value.startswith("harness_plugins."), p.name)
-    )
-    for point in points:
-        registry.load(point.name, point.load)
-    for file in dict.fromkeys(file.resolve() for file in files):
+    registry, files = Registry(), list(dict.fromkeys(Path(file).resolve() for file in files))
+    for file in files:
         if not file.is_file():
             raise InputError(f'There is no plugin file "{file}". Check the path given to --plugin.')
-        registry.load(file.name, partial(_import_file, file))
+    start_afresh([file.parent for file in files])
+    # Our own plugins go first, so that another package cannot take a baseline's name.
+    points = sorted(
+        entry_points(group=PROJECT), key=lambda p: (not p.value.startswith(f"{BUILT_IN}."), p.name)
+    )
+    for point in points:
+        registry.load(point.name, partial(import_package, point.value))
+    for file in files:
+        registry.load(file.name, partial(import_file, file))
     return registry
-
-
-def _import_file(file: Path) -> ModuleType:
-    name = "harness_file_" + re.sub(r"\W", "_", file.stem)
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(file)
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))
-    # Compiled afresh: cached bytecode misses an edit that keeps the size within the same second.
-    exec(compile(file.read_bytes(), str(file), "exec"), module.__dict__)
-    # Its code travels with each task, so that workers on other machines need no copy of the file.
-    cloudpickle.register_pickle_by_value(module)
-    return module
 
 
 def _described_by(module: ModuleType) -> list[Description]:
@@ -136,8 +128,11 @@ def _described_by(module: ModuleType) -> list[Description]:
     manager.register(module)
     hooks = [caller.name for caller in manager.get_hookcallers(module) or []]
     valid = ", ".join(HOOKS.values())
-    if misspelt := sorted(set(hooks) - set(HOOKS.values())):
+    named = [name for name, value in vars(module).items() if name.startswith("harness_") and callable(value)]
+    if misspelt := sorted({*hooks, *named} - set(HOOKS.values())):
         raise ValueError(f'"{misspelt[0]}" is not a hook. The hooks are {valid}')
+    if unmarked := sorted(set(named) - set(hooks)):
+        raise ValueError(f"{unmarked[0]} is not marked as a hook. Put @harness.hookimpl above it")
     if not hooks:
         raise ValueError(f"it has no hook. Put @harness.hookimpl above one of {valid}")
     descriptions: list[Description] = []
@@ -148,4 +143,14 @@ def _described_by(module: ModuleType) -> list[Description]:
             if not isinstance(offered, list | tuple) or not all(isinstance(item, kind) for item in offered):
                 raise TypeError(f"{hook} must return a list of harness.{kind.__name__}")
             descriptions += offered
-    return descriptions
+    return [_resolved_in(module, description) for description in descriptions]
+
+
+def _resolved_in(module: ModuleType, description: Description) -> Description:
+    """No worker can import a plugin file by name, so f"{__name__}:factory" is looked up here."""
+    own: dict[str, Any] = {
+        name: resolve(value)
+        for name, value in vars(description).items()
+        if not module.__spec__ and isinstance(value, str) and value.startswith(f"{module.__name__}:")
+    }
+    return replace(description, **own) if own else description

@@ -1,0 +1,1 @@
+"""The public contract checks for plugins."""

@@ -1,0 +1,1 @@
+"""Writes a working plugin of any kind, for an author to start from."""
