@@ -102,8 +102,9 @@ class BWTests(Planned[Plan]):
             bins, scaled = population.place(values)
             for role in roles:
                 walk = timeline.walk(entities[role].only(bins >= 0))
+                totals = np.empty((entities[role].count, len(population.shares), 2), np.int64)
                 for window, seconds in windows.items():
-                    s, w = window_distances(*walk, seconds, bins, scaled, itself, *population.arrays())
+                    s, w = window_distances(walk, totals, seconds, bins, scaled, itself, *population.arrays())
                     if self.threshold is not None:
                         s = np.heaviside(s - self.threshold, 0)
                     yield f"{role}.{name}.b{window}", s

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import harness
-from harness_plugins.history.timeline import NO_ID
+from harness_plugins.history.timeline import NO_ID, Groups
 
 SAMPLE_ROWS = 50_000
 HABIT_BINS = 10
@@ -60,8 +60,13 @@ def text_keys(column: pd.Series) -> np.ndarray:
     return np.append(hashes, NO_ID)[column.cat.codes]
 
 
-def keys(column: pd.Series, bins: Bins) -> np.ndarray:
-    return text_keys(column) if is_text(column) else bins(column.to_numpy()) + np.int64(1)
+def alike(bins: Bins, entries: pd.Series, rows: pd.Series) -> Groups:
+    """One group for each text, or for each bin of numbers."""
+    if not is_text(entries):
+        return Groups(bins(entries.to_numpy()), bins(rows.to_numpy()), len(bins.edges) + 1)
+    texts = entries.cat.categories.union(rows.cat.categories, sort=False)
+    first, second = (side.cat.set_categories(texts).cat.codes.to_numpy(np.int32) for side in (entries, rows))
+    return Groups(first, second, len(texts))
 
 
 def bins_for(column: pd.Series) -> Bins:
@@ -99,9 +104,9 @@ def habitual(train: harness.Rows, role: str, names: list[str], most: int) -> lis
     kappas = {}
     for name in names:
         column = train.features[name].iloc[chosen]
-        values = keys(column, bins_for(column))
-        paired = same_entity & (values[1:] != NO_ID) & (values[:-1] != NO_ID)
+        values = alike(bins_for(column), column, column).rows
+        paired = same_entity & (values[1:] >= 0) & (values[:-1] >= 0)
         if paired.any() and 0 < (agreement := (np.diff(values) == 0)[paired].mean()) < 0.995:
-            shares = pd.Series(values[values != NO_ID]).value_counts(normalize=True).to_numpy()
+            shares = pd.Series(values[values >= 0]).value_counts(normalize=True).to_numpy()
             kappas[name] = (agreement - shares @ shares) / (1 - shares @ shares)
     return sorted(kappas, key=lambda name: -kappas[name])[:most]

@@ -10,16 +10,13 @@ Wasserstein distance, less what cancels inside a bin in which the two functions 
 import numpy as np
 from numba import njit
 
-from harness_plugins.history.sliding import STEPS_PER_UNIT
+from harness_plugins.history.sliding import STEPS_PER_UNIT, Walk
 
 
 @njit(cache=True)
 def window_distances(
-    then: np.ndarray,
-    group: np.ndarray,
-    now: np.ndarray,
-    asked: np.ndarray,
-    groups: int,
+    walk: Walk,
+    totals: np.ndarray,
     seconds: float,
     bins: np.ndarray,
     values: np.ndarray,
@@ -31,12 +28,14 @@ def window_distances(
 ) -> np.ndarray:
     """S and W over [now - seconds, now), walking as in `sliding`. NaN where the window is empty.
 
+    `totals` is room for each group's count and sum in each bin.
     `itself` is the entry to leave out for each question, or -1. `shares` and `sums` are the population's
     count and sum of values in each bin, divided by its size. Without `edges`, W means nothing.
     The bins of S may be coarser: each ends with a bin that is marked as `closing`.
     """
-    totals = np.zeros((groups, len(shares), 2), np.int64)
-    sizes = np.zeros(groups, np.int64)
+    then, group, now, asked = walk
+    totals[:] = 0
+    sizes = np.zeros(len(totals), np.int64)
     answers = np.full((2, len(now)), np.nan, np.float32)
     head = tail = 0
     for i in range(len(now)):

@@ -3,7 +3,6 @@
 import numpy as np
 
 import harness
-from harness_plugins.history.sliding import run_lengths
 from harness_plugins.history.spending import Amounts
 from harness_plugins.history.table import Columns, ratio
 from harness_plugins.history.timeline import DAY, Timeline
@@ -26,7 +25,7 @@ def known_frauds(
         yield f"{role}.frauds_30d", timeline.count(frauds, 30 * DAY)
         yield f"{role}.days_since_fraud", timeline.days_since(frauds, memory)
         # The cap keeps a run that began before the memory from depending on how far back the timeline goes.
-        run = run_lengths(*timeline.walk(labelled), is_fraud)
+        run = timeline.run_lengths(labelled, is_fraud)
         yield f"{role}.fraud_run", np.minimum(run, timeline.count(frauds, memory))
 
     # A card is blocked at its first known fraud while a merchant trades on, so these go to the last role.

@@ -5,10 +5,15 @@ and sees only entries strictly before it. Both run in time order. Group -1 is no
 
 Sums are kept as integers. What enters a window then leaves it without a trace, so an answer depends neither
 on the order of tied entries nor on where the walk began.
+
+The caller allocates the records and the answers: NumPy asks the system for huge pages, and numba does not.
 """
 
 import numpy as np
 from numba import njit
+
+Walk = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+"""then, group, now, asked"""
 
 STEPS_PER_UNIT = 2.0**20
 LARGEST = 2.0**24
@@ -23,18 +28,11 @@ def in_units(values: np.ndarray, unit: float) -> np.ndarray:
 
 @njit(cache=True)
 def window_sums(
-    then: np.ndarray,
-    group: np.ndarray,
-    now: np.ndarray,
-    asked: np.ndarray,
-    groups: int,
-    values: np.ndarray,
-    seconds: float,
-) -> np.ndarray:
+    walk: Walk, values: np.ndarray, seconds: float, totals: np.ndarray, answers: np.ndarray
+) -> None:
     """Row 0 counts the entries in [now - seconds, now). The next rows sum each row of `values` over them."""
-    width = len(values) + 1
-    totals = np.zeros((groups, width), np.int64)
-    answers = np.empty((width, len(now)), np.float32)
+    then, group, now, asked = walk
+    width = len(answers)
     head = 0
     while len(now) and head < len(then) and then[head] < now[0] - seconds:
         head += 1
@@ -58,16 +56,12 @@ def window_sums(
         answers[0, i] = totals[g, 0] if g >= 0 else np.nan
         for k in range(1, width):
             answers[k, i] = totals[g, k] / STEPS_PER_UNIT if g >= 0 else np.nan
-    return answers
 
 
 @njit(cache=True)
-def seconds_since(
-    then: np.ndarray, group: np.ndarray, now: np.ndarray, asked: np.ndarray, groups: int, most: float
-) -> np.ndarray:
+def seconds_since(walk: Walk, most: float, latest: np.ndarray, answers: np.ndarray) -> None:
     """The age of the group's latest entry, or `most` where it is older or there is none."""
-    latest = np.full(groups, -np.inf)
-    answers = np.empty(len(now), np.float32)
+    then, group, now, asked = walk
     head = 0
     for i in range(len(now)):
         while head < len(then) and then[head] < now[i]:
@@ -75,17 +69,14 @@ def seconds_since(
                 latest[group[head]] = then[head]
             head += 1
         answers[i] = min(now[i] - latest[asked[i]], most) if asked[i] >= 0 else np.nan
-    return answers
 
 
 @njit(cache=True)
 def run_lengths(
-    then: np.ndarray, group: np.ndarray, now: np.ndarray, asked: np.ndarray, groups: int, marked: np.ndarray
-) -> np.ndarray:
+    walk: Walk, marked: np.ndarray, broken_at: np.ndarray, run: np.ndarray, answers: np.ndarray
+) -> None:
     """The number of marked entries that came strictly after the group's latest unmarked one."""
-    broken_at = np.full(groups, -np.inf)
-    run = np.zeros(groups, np.int32)
-    answers = np.empty(len(now), np.float32)
+    then, group, now, asked = walk
     head = 0
     for i in range(len(now)):
         while head < len(then) and then[head] < now[i]:
@@ -96,4 +87,3 @@ def run_lengths(
                 run[g] += 1
             head += 1
         answers[i] = run[asked[i]] if asked[i] >= 0 else np.nan
-    return answers

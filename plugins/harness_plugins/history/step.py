@@ -9,7 +9,7 @@ from harness_plugins.history import activity, columns, novelty, spending
 from harness_plugins.history.known_frauds import known_frauds
 from harness_plugins.history.planned import Planned
 from harness_plugins.history.table import Columns, extended, require_count, roles_of
-from harness_plugins.history.timeline import DAY, Groups, Timeline, concerning
+from harness_plugins.history.timeline import DAY, Timeline, concerning
 
 FIXED_COLUMNS = 42
 COLUMNS_PER_HABIT = 2
@@ -77,9 +77,8 @@ class History(Planned[Plan]):
         if len(groups) == 2:
             yield from novelty.pairs(timeline, groups["account"], groups["merchant"], amounts, memory)
         for name, bins in plan.habits.items():
-            values = Groups.of(
-                columns.keys(past.features[name].iloc[timeline.entries], bins),
-                columns.keys(rows.features[name].iloc[timeline.rows], bins),
+            values = columns.alike(
+                bins, past.features[name].iloc[timeline.entries], rows.features[name].iloc[timeline.rows]
             )
             yield from novelty.habit(subject, name, timeline, groups[subject], values, memory)
 

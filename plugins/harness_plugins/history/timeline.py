@@ -23,10 +23,10 @@ class Groups:
     count: int
 
     @classmethod
-    def of(cls, entries: np.ndarray, rows: np.ndarray) -> Self:
+    def of(cls, entries: np.ndarray, rows: np.ndarray, expected: int = 1024) -> Self:
         """One group for each key but NO_ID."""
         # NO_ID goes first so that it gets the first number. A small hash table stays in the CPU's cache.
-        numbers, keys = pd.factorize(np.concatenate([[NO_ID], entries, rows]), size_hint=1024)
+        numbers, keys = pd.factorize(np.concatenate([[NO_ID], entries, rows]), size_hint=expected)
         numbers = np.subtract(numbers[1:], 1, dtype=np.int32)
         return cls(numbers[: len(entries)], numbers[len(entries) :], len(keys) - 1)
 
@@ -41,7 +41,8 @@ class Groups:
         sides = (self.entries, other.entries), (self.rows, other.rows)
         if (count := self.count * other.count) <= len(self.entries):
             return type(self)(pairs(*sides[0], np.int32), pairs(*sides[1], np.int32), count)
-        return self.of(*(pairs(*side, np.int64) + 1 for side in sides))
+        entries, rows = (pairs(*side, np.int64) + 1 for side in sides)
+        return self.of(entries, rows, expected=len(entries) // 2 + 1)
 
     def only(self, kept: np.ndarray) -> Self:
         """The same groups, without the entries that are not kept."""
@@ -71,16 +72,28 @@ class Timeline:
     def sums(self, groups: Groups, seconds: float, values: np.ndarray | None = None) -> np.ndarray:
         """The count of each row's group over the trailing window, then the sum of each row of `values`."""
         values = np.empty((0, 0), np.float32) if values is None else values
-        return sliding.window_sums(*self.walk(groups), values, float(seconds))
+        totals = np.zeros((groups.count, len(values) + 1), np.int64)
+        answers = np.empty((len(values) + 1, len(self.now)), np.float32)
+        sliding.window_sums(self.walk(groups), values, float(seconds), totals, answers)
+        return answers
 
     def count(self, groups: Groups, seconds: float) -> np.ndarray:
         return self.sums(groups, seconds)[0]
 
     def days_since(self, groups: Groups, most: float) -> np.ndarray:
-        return sliding.seconds_since(*self.walk(groups), float(most)) / np.float32(DAY)
+        answers = np.empty(len(self.now), np.float32)
+        sliding.seconds_since(self.walk(groups), float(most), np.full(groups.count, -np.inf), answers)
+        answers /= DAY
+        return answers
 
-    def walk(self, groups: Groups) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, int]:
-        return self.then, groups.entries, self.now, groups.rows, groups.count
+    def run_lengths(self, groups: Groups, marked: np.ndarray) -> np.ndarray:
+        answers = np.empty(len(self.now), np.float32)
+        broken_at, run = np.full(groups.count, -np.inf), np.zeros(groups.count, np.int32)
+        sliding.run_lengths(self.walk(groups), marked, broken_at, run, answers)
+        return answers
+
+    def walk(self, groups: Groups) -> sliding.Walk:
+        return self.then, groups.entries, self.now, groups.rows
 
     def as_rows(self, groups: Groups, seconds: float) -> tuple[Self, Groups, slice]:
         """Makes rows of the entries that a window of `seconds` can reach, to describe them in their turn."""

@@ -63,7 +63,7 @@ def test_w_tests_equal_scipy_where_each_value_has_its_own_bin(random_log):
     np.testing.assert_allclose(fitted(log).transform(log, log)["account.items.w_14d"], expected, atol=1e-5)
 
 
-@pytest.mark.parametrize(("bins", "mean_shortfall"), [(10, 0.1), (100, 0.01)])
+@pytest.mark.parametrize(("bins", "mean_shortfall"), [(10, 0.1), (1000, 1e-4)])
 def test_w_tests_fall_short_of_scipy_by_no_more_than_the_binning_error(random_log, bins, mean_shortfall):
     log = random_log(size=1000)
     table = fitted(log, bins=bins).transform(log, log)
