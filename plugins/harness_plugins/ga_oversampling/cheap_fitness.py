@@ -1,4 +1,4 @@
-"""Fitness in about ten milliseconds: each candidate is a copy of one half-trained `dnn`, trained on briefly.
+"""Cheap fitness: each candidate is a copy of one `dnn`, trained on briefly with its mix.
 
 A generation trains as one stacked network. All candidates see the same real rows in the same order, so
 their differences come from their mixes and not from luck.
@@ -22,7 +22,7 @@ from harness_plugins.shared.batches import levelled_share
 from harness_plugins.shared.dense import DenseClassifier
 from harness_plugins.shared.training import one_cycle, train
 
-RATE = 0.007
+RATE = 0.002
 LEGITIMATE_DRAWN, REAL_DRAWN, NEW_DRAWN = 48, 16, 32
 BATCH = LEGITIMATE_DRAWN + REAL_DRAWN + NEW_DRAWN
 LEGITIMATE_JUDGED, FRAUDS_JUDGED = 3000, 1500
@@ -30,7 +30,8 @@ LEGITIMATE_JUDGED, FRAUDS_JUDGED = 3000, 1500
 
 def _attention(suspicion: np.ndarray) -> np.ndarray:
     """Chances of drawing legitimate rows: a quarter even, and the rest by how suspicious each one looks."""
-    suspicion = suspicion + 1e-12
+    # The root spreads the draw over rows that the start passes but a candidate may come to suspect.
+    suspicion = np.sqrt(suspicion + 1e-24)
     return 0.25 / len(suspicion) + 0.75 * suspicion / suspicion.sum()
 
 
@@ -39,7 +40,8 @@ class CheapFitness:
         self.problem, self.context = problem, problem.inner(context)
         # A mix's effect shows slowly: with a few dozen steps, the ranking can be unrelated to the exact one.
         self.steps = context.budget(quick=50, standard=200, paper=200)
-        self.start = DenseClassifier(self.context, levelling=levelling, steps=self.steps)
+        start_steps = context.budget(quick=100, standard=500, paper=500)
+        self.start = DenseClassifier(self.context, levelling=levelling, steps=start_steps)
         self.compression = Compression(problem.features, problem.training)
         random = np.random.default_rng(context.seed)
 
@@ -77,8 +79,7 @@ class CheapFitness:
     def _draw_judges(self, features: np.ndarray, labels: np.ndarray, random: np.random.Generator) -> None:
         legitimate = labels == 0
         chances = np.full(len(labels), FRAUDS_JUDGED / np.count_nonzero(labels))
-        # The root spreads the draw over rows that the start passes but a candidate may come to suspect.
-        chances[legitimate] = LEGITIMATE_JUDGED * _attention(np.sqrt(self._suspicion(features)[legitimate]))
+        chances[legitimate] = LEGITIMATE_JUDGED * _attention(self._suspicion(features)[legitimate])
         kept = np.flatnonzero(random.random(len(labels)) < chances)
         self.judges = self.start.tensor(features[kept])
         self.judge_labels, self.judge_weights = labels[kept].astype(np.intp), 1 / np.minimum(chances[kept], 1)
