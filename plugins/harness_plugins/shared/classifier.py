@@ -20,8 +20,8 @@ from harness_plugins.shared.training import Schedule, seeded, train
 
 # The short schedule puts many frauds in a batch but gives them little weight: a loss near the real fraud rate
 # ranks the most suspicious rows better than the paper's 5% does.
-LEAST_FRAUDS_DRAWN = 0.125
-SHORT_LEVELLING = 0.005
+LEAST_FRAUDS_DRAWN = 1 / 16
+SHORT_LEVELLING = 0.003
 MOST_NOISE = 0.5
 
 
@@ -94,7 +94,7 @@ class NetworkClassifier(NetworkModel):
         """Blurring the training rows stops a network from memorising frauds that are few for their width."""
         if self.noise is not None:
             return self.noise
-        return 0.0 if self.by_the_paper else min(2 * self.width / frauds, MOST_NOISE)
+        return 0.0 if self.by_the_paper else min(3 * self.width / frauds, MOST_NOISE)
 
     def _losses(
         self, features: np.ndarray, labels: np.ndarray, size: int, share: float, noise: float

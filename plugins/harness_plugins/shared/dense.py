@@ -1,5 +1,6 @@
 """The classifier of Shin, Cho and Kim (2021): dense layers of 80 and 41 units, with ReLU."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 from torch import nn
@@ -47,14 +48,16 @@ class DenseClassifier(NetworkClassifier):
     def schedule(self, rows: int, frauds: int) -> Schedule:
         if self.by_the_paper:
             return by_epochs(200, rows, self.batch or 1024, self.rate or 1e-4)
-        return self.short_schedule(500 * effort(frauds), 256, 0.005, shrink=0.8)
+        # Few columns need larger weights, and cannot be memorised so easily.
+        rate = 0.004 * math.sqrt(max(1, 30 / self.width))
+        return self.short_schedule(500 * effort(frauds), 512, rate, shrink=0.8)
 
 
 def space(trial: "Trial") -> dict[str, Any]:
     return {
         "first": trial.suggest_categorical("first", [40, 80, 160]),
         "second": trial.suggest_categorical("second", [20, 41, 80]),
-        "levelling": trial.suggest_categorical("levelling", [0.0, 0.005, 0.05]),
+        "levelling": trial.suggest_categorical("levelling", [0.0, 0.003, 0.05]),
         "noise": trial.suggest_float("noise", 0.0, 0.6),
         "rate": trial.suggest_float("rate", 1e-3, 2e-2, log=True),
     }

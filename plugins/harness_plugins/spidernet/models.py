@@ -58,7 +58,7 @@ class ConvolutionalClassifier(NetworkClassifier):
             return by_epochs(150, rows, self.batch or 512, self.rate or 0.005, tenth_every=20, patience=20)
         # A step's cost grows with the width, so wide rows get fewer.
         steps = self.standard_steps * effort(frauds) / math.sqrt(max(1, self.width / 30))
-        return self.short_schedule(steps, 128, 0.01, shrink=1.2)
+        return self.short_schedule(steps, 128, 0.01, shrink=1.8)
 
 
 class SpiderNetClassifier(ConvolutionalClassifier):
