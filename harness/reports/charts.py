@@ -9,6 +9,7 @@ from harness.ranking.leaderboard import MAIN, Leaderboard, Standing
 from harness.reports.axes import Axis
 from harness.reports.figures import TONES, number
 from harness.reports.notes import IMPORTANCE, plain
+from harness.reports.sentences import counted
 
 MOST_POINTS = 200
 MOST_BARS = 30
@@ -82,8 +83,8 @@ def metric_curves(board: Leaderboard) -> list[Plot]:
         x = Axis.covering([0.0, *(x for line in lines for x, _ in line.points)], across)
         y = Axis.covering([0.0, *(y for line in lines for _, y in line.points)], up)
         mark = board.review.reviews if across == "Reviews" else None
-        note = f"{facts.title} of the leaders and the baselines."
-        note += f" The upright line is the {mark:,.0f} reviews of the tables." if mark else ""
+        note = f"{facts.title} curves of the leaders and baselines."
+        note += f" The upright line is the {mark:,.0f} reviews that k allows." if mark else ""
         plots.append(Plot(f"{up} against {across.lower()}", x, y, lines, note=note, mark=mark))
     return plots
 
@@ -103,10 +104,17 @@ def cost(board: Leaderboard) -> Plot | None:
             cheapest = point[0]
             front.append(point)
         label = f"{standing.id}: {number(board, MAIN, point[1])} in {point[0]:,.1f} s"
-        dots.append(Dot(point, label, _style(standing), str(place) if unbeaten or standing.baseline else ""))
+        dots.append(
+            Dot(point, label, verdict_style(standing), str(place) if unbeaten or standing.baseline else "")
+        )
     x = Axis.of_powers((dot.point[0] for dot in dots), "CPU seconds to sample, tune and fit, over all folds")
-    y = Axis.covering((dot.point[1] for dot in dots), board.metrics[MAIN].title)
-    note = "The line joins the entrants that nothing cheaper beats. Numbers are places."
+    # One hopeless entrant would squeeze all the others against the top.
+    values = [dot.point[1] for dot in dots]
+    floor = values[0] - 2 * (values[0] - values[len(values) * 9 // 10])
+    y = Axis.covering((value for value in values if value >= floor), board.metrics[MAIN].title)
+    note = "The line joins the entrants that nothing cheaper beats. Numbers are places, and colours are verdicts."
+    if below := sum(value < min(y.ticks) for value in values):
+        note += f" The lower edge holds {counted(below, 'entrant')} from further down."
     return Plot("Quality against cost", x, y, [Line("", front, "front")], dots, note)
 
 
@@ -139,7 +147,7 @@ def note_bars(title: str, values: dict[str, float]) -> Bars:
     return Bars(title, bars[:MOST_BARS], note)
 
 
-def _style(standing: Standing) -> str:
+def verdict_style(standing: Standing) -> str:
     return "baseline" if standing.baseline else TONES.get(standing.metrics[MAIN].verdict, "level")
 
 

@@ -44,22 +44,31 @@ def _grid(
     models: list[str],
     cells: dict[tuple[str, str], Standing],
 ) -> Table:
+    if not names:
+        return Table(title, [], [])
+    stronger = board.metrics[MAIN].baseline
+    par = board[stronger].metrics[MAIN].value if stronger else None
     rows = [
-        [Cell(name, code=True), *(_cell(board, cells.get((name, model))) for model in models)]
+        [Cell(name, code=True), *(_cell(board, cells.get((name, model)), par) for model in models)]
         for name in names
     ]
     marked = any(cell.text.startswith(tuple(MARKS.values())) for row in rows for cell in row)
     return Table(title, [corner, *models], rows, MARKS_NOTE * marked)
 
 
-def _cell(board: Leaderboard, standing: Standing | None) -> Cell:
+def _cell(board: Leaderboard, standing: Standing | None, par: float | None) -> Cell:
+    """`par` is the stronger baseline's PR-AUC."""
     if standing is None or standing.status != "ok":
         return verdict_cell(standing.status if standing else None)
-    measure, stronger = standing.metrics[MAIN], board.metrics[MAIN].baseline
-    gain = measure.value - (board[stronger] if stronger else board.ranked[0]).metrics[MAIN].value
+    measure = standing.metrics[MAIN]
     return Cell(
         MARKS.get(measure.verdict or "", "") + number(board, MAIN, measure.value),
         measure.value,
         strong=standing.baseline,
-        shade=math.copysign(min(abs(gain) / DARKEST_DIFFERENCE, 1) ** 0.7, gain),
+        shade=None if par is None else _shade(measure.value - par),
     )
+
+
+def _shade(gain: float) -> float:
+    """The power deepens small differences, where most entrants lie."""
+    return math.copysign(min(abs(gain) / DARKEST_DIFFERENCE, 1) ** 0.7, gain)

@@ -22,6 +22,13 @@ class Sheet:
     axis: Axis | None
 
     @property
+    def labels(self) -> dict[float, str]:
+        """Zero and every second tick from it, since the column is narrow."""
+        ticks = list(self.axis.ticks.items()) if self.axis else []
+        first = sum(tick < 0 for tick, _ in ticks) % 2
+        return dict(ticks[first::2] if len(ticks) > 3 else ticks)
+
+    @property
     def is_heat_map(self) -> bool:
         return any(cell.shade is not None for row in self.table.rows for cell in row)
 

@@ -1,10 +1,12 @@
 """The small SVG: the leaders and the baselines, each with its interval."""
 
-from harness.ranking.leaderboard import MAIN, Leaderboard
+from dataclasses import dataclass
+
+from harness.ranking.leaderboard import MAIN, Leaderboard, Measure
 from harness.reports import sentences
 from harness.reports.axes import Axis
 from harness.reports.cells import printable, shortened
-from harness.reports.figures import TONES
+from harness.reports.charts import verdict_style
 from harness.reports.rankings import placed
 from harness.reports.templating import render
 
@@ -13,28 +15,26 @@ LONGEST_NAME = 44
 LONGEST_TITLE = 60
 
 
+@dataclass(frozen=True)
+class Row:
+    place: int
+    name: str
+    measure: Measure
+    style: str
+
+
 def picture(board: Leaderboard) -> str:
     rows = [
-        {
-            "place": place,
-            "name": _name(standing.id),
-            "measure": standing.metrics[MAIN],
-            "style": "baseline" if standing.baseline else TONES.get(standing.metrics[MAIN].verdict, "level"),
-        }
+        Row(place, _name(standing.id), standing.metrics[MAIN], verdict_style(standing))
         for place, standing in placed(board, MAIN, LEADERS)
     ]
-    ends = [
-        end
-        for _, standing in placed(board, MAIN, LEADERS)
-        for end in (standing.metrics[MAIN].low, standing.metrics[MAIN].high)
-        if end is not None
-    ]
+    ends = [end for row in rows for end in (row.measure.low, row.measure.high) if end is not None]
     stronger = board.metrics[MAIN].baseline
     return render(
         "picture.svg",
         title=shortened(board.name, LONGEST_TITLE) + sentences.title(board).removeprefix(board.name),
         answer=sentences.answer(board),
-        ranked=sentences.counted(len(board.ranked), "ranked entrant"),
+        ranked=sentences.counted(len(board.ranked), "entrant"),
         rows=rows,
         axis=Axis.covering(ends or [0.0, 1.0]),
         stronger=board[stronger].metrics[MAIN].value if stronger else None,

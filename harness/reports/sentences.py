@@ -32,7 +32,7 @@ def answer(board: Leaderboard) -> str:
         if _is_incumbent(each) and each.id != board.metrics[MAIN].baseline
     ]
     if failed := len(board.failures):
-        said.append(f"{counted(failed, 'entrant')} did not finish.")
+        said.append(f"{'One entrant' if failed == 1 else counted(failed, 'entrant')} did not finish.")
     return " ".join(said)
 
 
