@@ -1,7 +1,7 @@
 """The options that say how a table is read. Each is a flag, a TOML key and a Python keyword."""
 
 import codecs
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -40,10 +40,12 @@ def option(default: Any, metavar: str, description: str, **limits: Any) -> Any:
 
 class ColumnOptions(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
+    # No option turns this off: only a caller that trains nothing may go on past a suspected leak.
+    stops_at_leaks: ClassVar[bool] = True
 
     label: str | None = option(None, "C", "the column that says which rows are fraud")
     positive: Names = option((), "V", "label values that mean fraud (default: the rarer of two)")
-    negative: Names = option((), "V", "label values that mean legitimate, where there are several")
+    negative: Names = option((), "V", "label values that mean legitimate: several, or blank")
     unlabelled: Names = option((), "V", "label values that mean not reviewed")
     id: Names = option((), "C", "the row's id, which is never a feature")
     time: Names = option((), "C", "when the row happened")

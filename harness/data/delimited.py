@@ -22,7 +22,7 @@ import pyarrow.csv
 
 from harness.data import limits
 from harness.data.column_options import ColumnOptions
-from harness.data.layout import TOP_ROWS, filled_rows, find_start, refuse_totals
+from harness.data.layout import TOP_ROWS, count_names, filled_rows, find_start, refuse_totals
 from harness.data.numbers import NO_NUMBER, is_plain_decimal
 from harness.data.table import Table
 from harness.data.wording import counted, quoted
@@ -57,7 +57,12 @@ def _open(path: Path) -> IO[bytes]:
 
 def read_delimited(path: Path, options: ColumnOptions, expected: Collection[str]) -> Table:
     encoding = options.encoding or _encoding(_telling_bytes(path))
-    file = _File(path, encoding, options.separator or _separator(path, encoding))
+    head = "".join(islice(_lines(path, encoding), TOP_ROWS))
+    separator = options.separator or _separator(head, expected)
+    mark = re.escape(separator)
+    file = _File(
+        path, encoding, separator, spaced=bool(re.search(rf'(?m)^[^"\n]*{mark} "|"{mark} "[^"]', head))
+    )
     top = list(islice(file.records(), max(TOP_ROWS, (options.header_line or 0) + 1)))
     if options.header_line:
         top = [(line, cells) for line, cells in top if line >= options.header_line]
@@ -110,8 +115,17 @@ def _telling_bytes(path: Path) -> bytes:
 
 
 def _encoding(sample: bytes) -> str:
-    match = charset_normalizer.from_bytes(sample, threshold=10, cp_isolation=ENCODINGS).best()
-    return match.encoding if match else "utf_8"
+    matches = charset_normalizer.from_bytes(sample, threshold=10, cp_isolation=ENCODINGS)
+    # Valid Unicode is never an accident. Where the bytes suggest no language, the Western default wins.
+    likeliest = min(
+        matches,
+        key=lambda match: (
+            not match.encoding.startswith("utf"),
+            not (match.coherence or match.multi_byte_usage or match.encoding == "cp1252"),
+        ),
+        default=None,
+    )
+    return likeliest.encoding if likeliest else "utf_8"
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
@@ -120,13 +134,17 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
         yield from iter(lambda: text.readline(BLOCK_BYTES), "")
 
 
-def _separator(path: Path, encoding: str) -> str:
-    # A title and quoted text say nothing about the separator.
-    lines = re.sub('"[^"]*"|\'', "x", "".join(islice(_lines(path, encoding), TOP_ROWS))).splitlines()
+def _separator(top: str, expected: Collection[str]) -> str:
+    """From the header if it shows itself by an expected name, else from the lines below any title."""
+    lines = top.splitlines()
+    cells = [re.split(r'[\t;,|"]+', line) for line in lines]
+    named = [(count_names(row, expected), len(row), line) for row, line in zip(cells, lines, strict=True)]
+    count, _, header = max(named, default=(0, 0, ""))
     sniffer = csv.Sniffer()
     sniffer.preferred = SEPARATORS
     try:
-        return sniffer.sniff("\n".join(lines[len(lines) // 4 :]), "".join(SEPARATORS)).delimiter
+        sample = header if count else "\n".join(lines[len(lines) // 4 :])
+        return sniffer.sniff(re.sub('"[^"]*"|\'', "x", sample), "".join(SEPARATORS)).delimiter
     except csv.Error:
         return ","
 
@@ -136,10 +154,13 @@ class _File:
     path: Path
     encoding: str
     separator: str
+    spaced: bool
+    """Whether a space comes between the separator and a quote, which Arrow cannot read."""
 
     def records(self) -> Iterator[tuple[int, list[str]]]:
         """Each record that is not a blank line, with the number of its first line. Slow but exact."""
-        reader, line = csv.reader(_lines(self.path, self.encoding), delimiter=self.separator), 1
+        lines, line = _lines(self.path, self.encoding), 1
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=self.spaced)
         try:
             for cells in reader:
                 if cells:
@@ -155,6 +176,10 @@ class _File:
     def columns(
         self, first_line: int, width: int, decimal: Sequence[int] = (), only: int | None = None
     ) -> list[pa.ChunkedArray]:
+        if self.spaced:
+            self._refuse_ragged(first_line, width)
+            rows = [cells for line, cells in self.records() if line >= first_line and len(cells) == width]
+            return [pa.chunked_array([[row[at] for row in rows]], pa.string()) for at in range(width)]
         names = [str(position) for position in range(width)]
         types = dict.fromkeys(names, pa.string()) | {names[position]: pa.float64() for position in decimal}
         encoding = "utf8" if codecs.lookup(self.encoding).name in ("ascii", "utf-8") else self.encoding

@@ -59,11 +59,15 @@ def infer_feature(
     if not _has_numbers(words.sample) or _has_padded_codes(words.distinct):
         return _text(reader, column, keep)
     numbers = parse_numbers(words.distinct, lambda _: ".")
-    share = words.counts[np.isfinite(numbers.values)].sum() / words.counts.sum()
-    if len(words.distinct) > 2 or not matching(words.distinct, "^(true|false)$").all():
-        if numbers.strays.any() and not _is_meant_as_numbers(column, numbers):
-            return _text(reader, column, keep, part_numbers=share > 0.5)
-    return _numbers(reader, column, reader.numbers(column), keep)
+    if numbers.strays.any() and not _is_meant_as_numbers(column, numbers):
+        share = words.counts[np.isfinite(numbers.values)].sum() / words.counts.sum()
+        return _text(reader, column, keep, part_numbers=share > 0.5)
+    values = (
+        words.spread(numbers.values)
+        if numbers.mark is None and not numbers.strays.any()
+        else reader.numbers(column)
+    )
+    return _numbers(reader, column, values, keep)
 
 
 def read_feature(reader: Reader, name: str, kind: Kind, time: Time | None) -> pd.Series:
@@ -131,10 +135,7 @@ def _lack_of_variety(values: np.ndarray) -> Reason | None:
 
 
 def _has_numbers(words: pa.StringArray) -> bool:
-    return bool(
-        matching(words, "^(true|false)$").any()
-        or np.isfinite(parse_numbers(words, lambda _: ".").values).any()
-    )
+    return bool(np.isfinite(parse_numbers(words, lambda _: ".").values).any())
 
 
 def _has_padded_codes(words: pa.StringArray) -> bool:

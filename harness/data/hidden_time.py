@@ -57,7 +57,7 @@ def _best_stamp(stamps: list[str], features: dict[str, Feature]) -> list[str]:
     def merit(name: str) -> tuple[bool, float]:
         values = features[name].values
         if values.is_monotonic_increasing:
-            return True, np.count_nonzero(np.diff(values))
+            return True, float(np.count_nonzero(np.diff(values)))
         return False, float(values.mean())
 
     return sorted(complete, key=merit, reverse=True)[:1]

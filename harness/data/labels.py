@@ -15,13 +15,14 @@ from harness.errors import InputError
 Meanings = dict[str, list[str]]
 """The values that mean "fraud", "legitimate" and "unlabelled"."""
 
+BLANK = "blank"
 MOST_VALUES = 50
 _USUALLY_FRAUD = {"1", "true", "yes", "y", "t", "fraud"}
 _SYNONYMS = {"true": "1", "false": "0", "1": "true", "0": "false"}
 
 
 def choose_meanings(column: Column, options: ColumnOptions) -> tuple[Meanings, list[Finding]]:
-    words, name = _values(column), quoted(column.name)
+    words, name = _values(column, blank_counts=BLANK in _keys(options.negative)), quoted(column.name)
     if len(words.distinct) > MOST_VALUES:
         raise InputError(
             f"Column {name} has {len(words.distinct):,} values, so it is no label. Check --label."
@@ -39,7 +40,7 @@ def choose_meanings(column: Column, options: ColumnOptions) -> tuple[Meanings, l
         raise InputError("Give each label value to only one of --positive, --negative and --unlabelled.")
     rest = [value for value in counts if value not in named]
     rest.sort(key=lambda value: (counts[value], value not in _USUALLY_FRAUD))
-    if len(rest) > (not fraud) + (not legitimate) and not (legitimate and not fraud and len(rest) == 1):
+    if len(rest) > (not fraud) + (not legitimate):
         raise InputError(
             f"The label {name} holds {found}. Say which mean fraud with --positive and which were not "
             "reviewed with --unlabelled, so that one is left; --negative names several as legitimate."
@@ -53,9 +54,10 @@ def choose_meanings(column: Column, options: ColumnOptions) -> tuple[Meanings, l
         fraud, rest = rest[:1], rest[1:]
     legitimate += rest
     if not fraud or not legitimate:
+        hint = " If blank means legitimate, add --negative blank." if words.codes.min() < 0 else ""
         raise InputError(
-            f"The label {name} has only one class: it holds {found}, and blank cells count as not reviewed. "
-            "A competition needs both frauds and legitimate rows."
+            f"The label {name} has only one class: it holds {found}. "
+            f"A competition needs both frauds and legitimate rows.{hint}"
         )
     frauds, known = (sum(counts[value] for value in values) for values in (fraud, fraud + legitimate))
     text = (
@@ -72,7 +74,7 @@ def choose_meanings(column: Column, options: ColumnOptions) -> tuple[Meanings, l
     return {"fraud": fraud, "legitimate": legitimate, "unlabelled": unlabelled}, findings
 
 
-def read_labels(column: Column, meanings: Meanings) -> np.ndarray:
+def read_labels(column: Column, meanings: Meanings, *, blank: float = np.nan) -> np.ndarray:
     codes = {"fraud": 1.0, "legitimate": 0.0, "unlabelled": np.nan}
     code_of = {value: codes[meaning] for meaning, values in meanings.items() for value in values}
     code_of = {_SYNONYMS[value]: code for value, code in code_of.items() if value in _SYNONYMS} | code_of
@@ -83,11 +85,17 @@ def read_labels(column: Column, meanings: Meanings) -> np.ndarray:
             f"In the label {quoted(column.name)}, {column.first(strays)}. Write {listed(meanings['fraud'])} for "
             f"fraud, {listed(meanings['legitimate'])} for legitimate, and nothing where it is not known."
         )
-    return column.words.spread(np.array([code_of[value] for value in values], np.float32))
+    return column.words.spread(np.array([code_of[value] for value in values], np.float32), blank)
 
 
-def _values(column: Column) -> Words:
-    return column.words.respelt(_spelt_alike(column.words.distinct))
+def _values(column: Column, *, blank_counts: bool) -> Words:
+    words = column.words
+    spellings = _spelt_alike(words.distinct)
+    if blank_counts and words.codes.min() < 0:
+        spellings = pa.concat_arrays([spellings, pa.array([BLANK])])
+        codes = np.where(words.codes < 0, len(words.distinct), words.codes)
+        words = Words(pa.concat_arrays([words.distinct, pa.array([""])]), codes)
+    return words.respelt(spellings)
 
 
 def _spelt_alike(values: pa.StringArray) -> pa.StringArray:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -20,22 +21,35 @@ def find_start(rows: Sequence[Sequence[str]], expected: Collection[str]) -> tupl
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     if not any(filled):
         raise InputError("The file is empty.")
-    keys = {name_key(name) for name in expected if not name.isdigit()}
-    named = [len(keys.intersection(map(name_key, row))) for row in rows] if keys else [0] * len(rows)
+    named = [count_names(row, expected) for row in rows]
     usual = float(np.median([count for count in filled if count]))
     wide = [number for number, count in enumerate(filled) if count > usual / 2]
     start = max(wide, key=lambda number: named[number])
-    if named[start]:
+    # A mistaken name may be some cell's value, as "fraud" often is.
+    if named[start] and (start == wide[0] or _is_header(rows[start], rows[start + 1 :])):
         return start, True
-    return start, _is_header([cell.strip() for cell in rows[start]], rows[start + 1 :])
+    start = wide[0]
+    if _is_header(rows[start], rows[start + 1 :]):
+        return start, True
+    # Without a header, the first rows of the table may be as sparse as a title.
+    while start and len(rows[start - 1]) == len(rows[start]) and any(map(_FIGURE.fullmatch, rows[start - 1])):
+        start -= 1
+    return start, False
 
 
-def _is_header(cells: list[str], below: Sequence[Sequence[str]]) -> bool:
+def count_names(cells: Sequence[str], expected: Collection[str]) -> int:
+    # A few names are enough, and a saved model may expect thousands. A number may well be a cell.
+    keys = {name_key(name) for name in islice(expected, 20) if not name.isdigit()}
+    return len(keys.intersection(map(name_key, cells))) if keys else 0
+
+
+def _is_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    cells = [cell.strip() for cell in row]
     if any(cells == [str(first + step) for step in range(len(cells))] for first in (0, 1)):
         return True
     repeats = figures = False
     for position, cell in enumerate(cells):
-        column = [row[position].strip() for row in below if position < len(row) and row[position].strip()]
+        column = [text for other in below if position < len(other) and (text := other[position].strip())]
         if _FIGURE.fullmatch(cell):
             figures = True
         elif len(cell) > 0 and cell.lower() not in ("?", "na", "n/a", "nan", "null"):

@@ -21,9 +21,9 @@ PURITY = 0.95
 WHOLE = 0.95
 LEAST_SHARE = 0.1
 LEAST_ODDS = 200  # How much likelier a fraud is than a legitimate row to fall in a block.
-LOG_CHANCE = np.log(1e-9)  # Low enough for thousands of columns with thousands of values each.
-MANY_VALUES = 10
-LEAST_CODE_SHARE = 0.02
+UNLIKELY = 1e-5
+UNTHINKABLE = 1e-7  # Low enough for thousands of columns, each with several blocks to try.
+MANY_VALUES = 20
 CLIFF = 3
 
 
@@ -69,15 +69,21 @@ class _Sample:
         others = (legitimate + 1) * self.legitimate_weight - 1
         return np.asarray(frauds * self.fraud_weight * (1 - PURITY) >= others * PURITY)
 
-    def is_no_accident(self, frauds: np.ndarray, legitimate: np.ndarray) -> np.ndarray:
+    def log_chance(self, frauds: np.ndarray, legitimate: np.ndarray) -> np.ndarray:
+        """Roughly, of rows picked at random holding this many frauds and this few others."""
         rate = len(self.frauds) / (len(self.frauds) + len(self.legitimate))
-        return np.asarray(frauds * np.log(rate) + legitimate * np.log1p(frauds) < LOG_CHANCE)
+        return np.asarray(frauds * np.log(rate) + legitimate * np.log1p(frauds))
+
+    def is_code(self, frauds: np.ndarray, legitimate: np.ndarray) -> np.ndarray:
+        """Which values recur among frauds alone."""
+        return self.is_pure(frauds, legitimate) & (self.log_chance(frauds, legitimate) < np.log(UNLIKELY))
 
     def gives_away(self, frauds: np.ndarray, legitimate: np.ndarray) -> np.ndarray:
         share, false_share = frauds / len(self.frauds), legitimate / len(self.legitimate)
-        telling = (share >= LEAST_SHARE) & (share >= LEAST_ODDS * false_share)
-        whole = (share >= WHOLE) & (false_share <= 1 - WHOLE)
-        return self.is_pure(frauds, legitimate) & self.is_no_accident(frauds, legitimate) & (telling | whole)
+        chance = self.log_chance(frauds, legitimate)
+        block = (share >= LEAST_SHARE) & (share >= LEAST_ODDS * false_share) & (chance < np.log(UNTHINKABLE))
+        whole = (share >= WHOLE) & (false_share <= 1 - WHOLE) & (chance < np.log(UNLIKELY))
+        return self.is_pure(frauds, legitimate) & (block | whole)
 
 
 def find_leaks(features: pd.DataFrame, label: np.ndarray, amount: Collection[str] = ()) -> list[Leak]:
@@ -157,15 +163,10 @@ def _by_value(column: pd.Series, sample: _Sample) -> Iterator[_Block]:
 def _by_code(codes: np.ndarray, legitimate: np.ndarray, sample: _Sample) -> Iterator[_Block]:
     """`codes` are the frauds' values and `legitimate` counts the other rows by value; 0 is missing."""
     frauds, values = np.bincount(codes, minlength=len(legitimate)), np.arange(len(legitimate))
-    pure = sample.is_pure(frauds, legitimate) & (frauds > 0)
-    if 1 / np.square(legitimate / legitimate.sum()).sum() > MANY_VALUES:
-        # Values this scattered may be cards or names, some of which honestly appear only when stolen.
-        repeated = pure & (frauds >= 5)
-        pure = (
-            repeated
-            if frauds[repeated].sum() >= WHOLE * len(codes)
-            else sample.gives_away(frauds, legitimate)
-        )
+    pure = sample.is_code(frauds, legitimate)
+    # Some of many values may be cards or names that honestly appear only when stolen.
+    if np.count_nonzero(legitimate) > MANY_VALUES and frauds[pure].sum() < WHOLE * len(codes):
+        pure = sample.gives_away(frauds, legitimate)
     rules = {
         "is missing": values == 0,
         "is filled in": values > 0,
@@ -187,41 +188,74 @@ def _by_order(column: pd.Series, sample: _Sample) -> Iterator[_Block]:
         usual = legitimate[len(legitimate) // 2]
         rules["differs from its usual value"] = (
             frauds != usual,
-            absent + np.count_nonzero(legitimate != usual),
+            absent + int((legitimate != usual).sum()),
         )
-    # Values that recur among frauds alone are codes, wherever they lie in the order.
-    pure = sample.is_pure(counts, up_to - below) & sample.is_no_accident(counts, up_to - below)
-    pure &= counts >= LEAST_CODE_SHARE * len(frauds)
+    # Values near either end are judged as part of a tail.
+    inner = np.minimum(below, len(legitimate) - up_to) > len(legitimate) / 100
+    pure = inner & sample.is_code(counts, up_to - below)
     how = "has one particular value" if pure.sum() == 1 else f"has one of {pure.sum()} particular values"
     rules[how] = (np.isin(frauds, distinct[pure]), (up_to - below)[pure].sum())
     yield from _blocks(rules, sample)
-    yield from _tail(
-        "is highest", frauds, distinct[::-1], counts[::-1], len(legitimate) - below[::-1], sample
-    )
-    yield from _tail("is lowest", -frauds, -distinct, counts, up_to, sample)
+    if len(legitimate):
+        yield from _tail("is highest", frauds, legitimate, sample)
+        yield from _tail("is lowest", -frauds, -legitimate[::-1], sample)
 
 
-def _tail(
-    how: str,
-    frauds: np.ndarray,
-    distinct: np.ndarray,
-    counts: np.ndarray,
-    passed: np.ndarray,
-    sample: _Sample,
-) -> Iterator[_Block]:
-    """`distinct` are the frauds' values from the top down; `passed` counts legitimate rows as high or higher."""
-    caught = np.cumsum(counts)
+def _tail(how: str, frauds: np.ndarray, legitimate: np.ndarray, sample: _Sample) -> Iterator[_Block]:
+    """The top of the order. `legitimate` is sorted and has no missing values."""
+    top = np.sort(frauds[~np.isnan(frauds)])
+    # From the highest fraud down: the frauds, and the legitimate rows, that are at least as high.
+    caught = (len(top) - np.searchsorted(top, top))[::-1]
+    passed = (len(legitimate) - np.searchsorted(legitimate, top))[::-1]
+    top = top[::-1].astype(np.float64)
     ends = np.flatnonzero(sample.gives_away(caught, passed))
     if not len(ends):
         return
-    end = ends[np.argmax(caught[ends] - passed[ends] * sample.legitimate_weight)]
-    if caught[ends[-1]] >= WHOLE * len(frauds):
-        end = max(end, ends[caught[ends] >= WHOLE * len(frauds)][0])
-    else:
-        # As many legitimate rows as the block has frauds come next. Are the frauds among them ordinary?
-        window = max(caught[end] * sample.fraud_weight / sample.legitimate_weight, 1)
-        near = caught[np.searchsorted(passed, passed[end] + window, "right") - 1] - caught[end]
-        ordinary = (len(frauds) - caught[end]) * window / len(sample.legitimate)
-        if near > CLIFF * ordinary + 2:
-            return
-    yield _Block(how, frauds >= distinct[end], int(passed[end]))
+    whole = caught[ends] >= WHOLE * len(frauds)
+    ends = ends[whole] if whole.any() else ends
+    # A legitimate row counts heavily against a block, so that the block ends where they begin.
+    size = caught[ends[np.argmax(caught[ends] - 5 * passed[ends] * sample.legitimate_weight)]]
+    stands_apart = _has_gap(top[:size], legitimate) or (
+        _rest_is_ordinary(size, passed, sample)
+        and (_has_hard_edge(legitimate) or _is_hump(top, size, legitimate))
+    )
+    if whole.any() or stands_apart:
+        yield _Block(how, frauds >= top[size - 1], int(passed[size - 1]))
+
+
+def _has_gap(block: np.ndarray, legitimate: np.ndarray) -> bool:
+    """Whether most of the block lies beyond an empty stretch that is wide for frauds and others alike."""
+    rising = np.append(legitimate[-1], block[block > legitimate[-1]][::-1])
+    reach = min(9, len(block) // 2)
+    starts = np.arange(1, len(rising) - len(block) // 2)
+    gaps, following = rising[starts] - rising[starts - 1], rising[starts + reach] - rising[starts]
+    return bool(((gaps > CLIFF * following) & (gaps > (rising[0] - legitimate[0]) / 2)).any())
+
+
+def _rest_is_ordinary(size: int, passed: np.ndarray, sample: _Sample) -> bool:
+    """Whether the other frauds do not crowd up to the block, looking both near it and further down."""
+    rest = len(sample.frauds) - size
+    beyond = passed[size:] - passed[size - 1]
+    near = max(size * sample.fraud_weight / sample.legitimate_weight, 1)
+    for window in (near, len(sample.legitimate) / 10):
+        expected = rest * window / len(sample.legitimate)
+        if np.count_nonzero(beyond <= window) > CLIFF * expected + 2 * np.sqrt(expected) + 1:
+            return False
+    return True
+
+
+def _has_hard_edge(legitimate: np.ndarray) -> bool:
+    """Whether the legitimate rows stop short, where a natural tail would thin out."""
+    if len(legitimate) < 100:
+        return False
+    first, tenth, hundredth = legitimate[[-1, -10, -100]]
+    return bool(first - tenth <= (tenth - hundredth) / 4)
+
+
+def _is_hump(top: np.ndarray, size: int, legitimate: np.ndarray) -> bool:
+    """Whether the block is one value, lies far out, or has far fewer frauds at its edge than at its middle."""
+    edge, middle = top[size - 1], top[size // 2]
+    if edge == middle or middle - edge > CLIFF * (edge - legitimate[0]):
+        return True
+    at_edge, at_middle = (np.count_nonzero(np.abs(top - at) <= (middle - edge) / 2) for at in (edge, middle))
+    return bool(at_middle > CLIFF * at_edge + 2 * np.sqrt(at_middle))

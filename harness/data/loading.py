@@ -13,7 +13,7 @@ from harness.data.feature_types import as_float32, read_feature
 from harness.data.features import choose_features
 from harness.data.hidden_time import find_hidden_time
 from harness.data.identifiers import hashed, read_joined, read_row_ids
-from harness.data.labels import choose_meanings, read_labels
+from harness.data.labels import BLANK, choose_meanings, read_labels
 from harness.data.leaks import find_leaks, judge_leaks
 from harness.data.reader import Reader
 from harness.data.roles import (
@@ -39,7 +39,6 @@ def load(
     *,
     split_column: str | None = None,
     labelled: bool = True,
-    stop_at_leaks: bool = True,
 ) -> Data:
     """Types the columns, assigns their roles and, where there are labels, checks what would flatter a result."""
     named = named_roles(options, split_column)
@@ -57,7 +56,9 @@ def load(
     if labelled:
         column = reader.column(roles["label"][0])
         schema["labels"], choice = choose_meanings(column, options)
-        label = read_labels(column, schema["labels"])
+        label = read_labels(
+            column, schema["labels"], blank=0 if BLANK in schema["labels"]["legitimate"] else np.nan
+        )
         findings += choice
     data, time = _with_roles(reader, roles, label)
     findings += _time_findings(roles, time)
@@ -69,7 +70,9 @@ def load(
     frame = _frame({name: feature.values for name, feature in features.items()}, table)
     if label is not None:
         leaks = find_leaks(frame, label, roles.get("amount", ()))
-        findings += judge_leaks(leaks, table.find_all(options.keep, "--keep", globs=True), stop=stop_at_leaks)
+        findings += judge_leaks(
+            leaks, table.find_all(options.keep, "--keep", globs=True), stop=options.stops_at_leaks
+        )
         findings += [] if time else find_hidden_time(features, label)
 
     loss = read_money(reader, roles["loss"][0]) if "loss" in roles else data.rows.amount

@@ -46,6 +46,9 @@ def is_plain_decimal(cells: Sequence[str]) -> bool:
 def parse_numbers(words: pa.StringArray, settle: Callable[[np.ndarray], str | None]) -> Numbers:
     """`settle` is asked for the decimal mark if all the words fit both, and told which words depend on it."""
     blank = is_in(pc.utf8_lower(words), [word.lower() for word in NO_NUMBER])
+    truths = is_in(words, ["true", "false"])
+    if truths.any() and (truths | blank | is_in(words, ["0", "1"])).all():
+        return Numbers(np.where(blank, np.nan, is_in(words, ["true", "1"])), np.zeros(len(words), bool))
     plain = matching(words, _PLAIN)
     if (plain | blank).all():
         pointed = plain & pc.match_substring(words, ".").to_numpy(zero_copy_only=False)
@@ -71,7 +74,7 @@ def parse_numbers(words: pa.StringArray, settle: Callable[[np.ndarray], str | No
     fit = fits[mark or "."]
     bare = pc.replace_substring_regex(digits, "[. ']" if mark == "," else "[, ']", "")
     values = _floats(pc.replace_substring(bare, ",", "."), fit)
-    values = np.where(matching(signs, "[-(]"), -values, values) / np.where(is_in(unit, ["#%"]), 100, 1)
+    values = np.where(matching(signs, "[-(]"), -values, values) / np.where(is_in(unit, ["#%", "# %"]), 100, 1)
     if mark != ",":
         values = np.where(plain, _floats(words, plain), values)
     else:
@@ -89,7 +92,8 @@ def _has_the_columns_unit(units: pa.StringArray, without_unit: np.ndarray) -> np
     if not len(tally):
         return bare
     commonest = tally.field("values")[int(tally.field("counts").to_numpy().argmax())].as_py()
-    name, chosen = commonest.replace("#", "").strip(), is_in(units, [commonest])
+    name = commonest.replace("#", "").strip()
+    chosen = is_in(pc.replace_substring(units, " ", ""), [commonest.replace(" ", "")])
     is_money = matching(pa.array([name]), _CURRENCY)[0]
     on_all = commonest.startswith("# ") and not bare.any() and (chosen | without_unit).all()
     return bare | chosen if is_money or name == "%" or on_all else bare

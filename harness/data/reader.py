@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from harness.data.column import Column, Words, matching
 from harness.data.column_options import ColumnOptions
-from harness.data.dates import Moments, as_seconds, parse_moments
-from harness.data.numbers import Numbers, parse_numbers
+from harness.data.dates import as_seconds, parse_moments
+from harness.data.numbers import parse_numbers
 from harness.data.table import Table
 from harness.data.wording import argument, quoted
 from harness.errors import InputError
@@ -59,7 +59,10 @@ class Reader:
         if pa.types.is_duration(values.type):
             return as_seconds(values)
         if not column.is_numeric:
-            return self.checked_numbers(column, self.parse_numbers(column))
+            parsed = parse_numbers(column.words.distinct, lambda words: self._decimal_mark(column, words))
+            _refuse_strays(column, parsed.strays, "numbers")
+            self.learn(column, "decimal", parsed.mark)
+            return column.words.spread(parsed.values)
         if pa.types.is_decimal(values.type):
             values = values.cast(pa.string())
         numbers = values.cast(pa.float64(), safe=False).to_numpy()
@@ -67,25 +70,12 @@ class Reader:
             numbers = np.where(np.isin(numbers, self._missing_numbers), np.nan, numbers)
         return numbers
 
-    def parse_numbers(self, column: Column) -> Numbers:
-        words = column.words.distinct
-        if matching(words[:3], "^(true|false)$").any():
-            words = pc.replace_substring(pc.replace_substring(words, "true", "1"), "false", "0")
-        return parse_numbers(words, lambda open_words: self._decimal_mark(column, open_words))
-
-    def checked_numbers(self, column: Column, numbers: Numbers) -> np.ndarray:
-        _refuse_strays(column, numbers.strays, "numbers")
-        self.learn(column, "decimal", numbers.mark)
-        return column.words.spread(numbers.values)
-
     def moments(self, column: Column) -> tuple[np.ndarray, bool]:
         """Seconds, NaN where missing, and whether they are dates rather than times of day."""
         kind = column.values.type
         if pa.types.is_temporal(kind):
             return as_seconds(column.values), pa.types.is_timestamp(kind) or pa.types.is_date(kind)
-        return self.checked_moments(column, self.parse_moments(column))
 
-    def parse_moments(self, column: Column) -> Moments:
         def settle(orders: Sequence[str], open_words: np.ndarray) -> str:
             if (order := self.options.date_order or self.recall(column, "order")) in orders:
                 return str(order)
@@ -95,9 +85,7 @@ class Reader:
                 f"{' or --date-order '.join(sorted(orders))}, or write them like 2024-01-31."
             )
 
-        return parse_moments(column.words.distinct, settle)
-
-    def checked_moments(self, column: Column, moments: Moments) -> tuple[np.ndarray, bool]:
+        moments = parse_moments(column.words.distinct, settle)
         _refuse_strays(column, moments.strays, "dates in one spelling" if moments.dated else "times of day")
         self.learn(column, "order", moments.order)
         return column.words.spread(moments.seconds), moments.dated
@@ -143,8 +131,11 @@ def _refuse_strays(column: Column, strays: np.ndarray, kind: str) -> None:
         return
     counts, name = column.words.counts, argument(column.name)
     share = int(100 * counts[~strays].sum() / counts.sum())
-    if not share:
-        raise InputError(f"Column {quoted(column.name)} should hold {kind}, but {column.first(strays)}.")
+    if share < 50:
+        raise InputError(
+            f"Column {quoted(column.name)} should hold {kind}, but {column.first(strays)}. "
+            "Check that it is the right column."
+        )
     raise InputError(
         f"Column {quoted(column.name)} is {share}% {kind}, but {column.first(strays)}. Fix the cell, or give "
         f"it to --missing if it means no value. --categorical {name} reads a feature as categories, "

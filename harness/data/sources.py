@@ -3,9 +3,9 @@
 import lzma
 import zipfile
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -17,7 +17,7 @@ from harness.data.table import Table, name_key
 from harness.data.wording import listed, quoted
 from harness.errors import InputError
 
-Source = Path | str | pd.DataFrame
+Source: TypeAlias = Path | str | pd.DataFrame
 _DAMAGE = (OSError, EOFError, pa.ArrowInvalid, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -60,11 +60,19 @@ def _frame(frame: pd.DataFrame) -> Table:
     return Table([str(name) for name in frame.columns], len(frame), lambda at: _arrow(frame.iloc[:, at]))
 
 
-def _arrow(cells: pd.Series | Sequence[Any]) -> pa.ChunkedArray:
+def _arrow(cells: pd.Series) -> pa.ChunkedArray:
     try:
         values = pa.array(cells, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):  # Cells of several types, which their text settles.
-        values = pa.array(pd.Series(cells, dtype=object).astype("str"), pa.string())
+        # Arrow cuts every stamp to its day if the first is a bare date, as a workbook's midnights are.
+        if cells.dtype == object and pa.types.is_date(values.type):
+            values = pa.array(pd.to_datetime(cells))
+    except (
+        pa.ArrowException,
+        OverflowError,
+        TypeError,
+        ValueError,
+    ):  # Cells of several types, which their text settles.
+        values = pa.array(cells.astype(object).astype("str"), pa.string())
     return values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
 
 
@@ -99,7 +107,10 @@ def _workbook(path: Path, options: ColumnOptions, expected: Collection[str]) -> 
     # A table need not start in column A.
     used = [at for at, cells in enumerate(zip(*rows[start:], strict=True)) if set(cells) != {""}]
     positions = range(min(used, default=0), len(body[0]))
-    columns = [_arrow([None if row[at] == "" else row[at] for row in body]) for at in positions]
+    columns = [
+        _arrow(pd.Series([None if row[at] == "" else row[at] for row in body], dtype=object))
+        for at in positions
+    ]
     kept = filled_rows(columns)
     if kept is not None:
         columns = [column.take(kept) for column in columns]
@@ -128,7 +139,8 @@ def _sheet(path: Path, wanted: str | None) -> tuple[list[list[Any]], list[str]]:
             fitting = [name for name in names if wanted is None or name_key(name) == name_key(wanted)]
             if not fitting:
                 raise InputError(f"There is no sheet {quoted(wanted)}. The sheets are {listed(names)}.")
-            sheet = max(map(book.get_sheet_by_name, fitting), key=lambda sheet: sheet.height)
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in fitting)
+            sheet = max(sheets, key=lambda sheet: sheet.height)
             limits.check_shape(sheet.height, sheet.width)
             note = f"The longest sheet, {quoted(sheet.name)}, is read; --sheet names another."
             return sheet.to_python(skip_empty_area=False), [note] if len(fitting) > 1 else []
