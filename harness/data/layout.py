@@ -13,6 +13,7 @@ from harness.errors import InputError
 
 TOP_ROWS = 100
 _FIGURE = re.compile(r"[-+($€£' ]*\.?\d[-+\d.,:/eETZ' ]*[)%$€£]?")
+_LETTER = re.compile(r"[^\W\d]")
 _TOTAL = re.compile(r"(?i)\s*(grand |sub)?(totals?|sum)\s*:?\s*")
 
 
@@ -40,7 +41,7 @@ def find_start(rows: Sequence[Sequence[str]], expected: Collection[str]) -> tupl
 def count_names(cells: Sequence[str], expected: Collection[str]) -> int:
     # A few names are enough, and a saved model may expect thousands. A number may well be a cell.
     keys = {name_key(name) for name in islice(expected, 20) if not name.isdigit()}
-    return len(keys.intersection(map(name_key, cells))) if keys else 0
+    return len(keys.intersection(map(name_key, filter(_LETTER.search, cells)))) if keys else 0
 
 
 def _is_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
