@@ -37,6 +37,10 @@ class Runs:
         log = self.folder / "fits"
         return list(map(int, log.read_text().split())) if log.exists() else []
 
+    def until_gated(self, count):
+        self.until(lambda: len(self.gated_fits()) == count or self.started[-1].poll() is not None)
+        assert len(self.gated_fits()) == count
+
     @staticmethod
     def until(condition, seconds=120):
         deadline = time.monotonic() + seconds

@@ -1,4 +1,5 @@
 import json
+import secrets
 import socket
 import subprocess
 import sys
@@ -17,7 +18,8 @@ pytest.importorskip("ray")
 def cluster(runs, monkeypatch):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Ray then binds to loopback alone.
-    monkeypatch.setenv("RAY_AUTH_MODE", "disabled")
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
     script = Path(__file__).with_name("two_nodes.py")
     with subprocess.Popen([sys.executable, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as nodes:
         yield json.loads(
@@ -29,7 +31,7 @@ def test_a_cluster_that_loses_a_node_gives_the_local_results(runs, cluster, monk
     flags = ("--models", "meets,crashes", "--folds", "4")
     (runs.folder / "shut").touch()
     remote = runs.start(*flags, "--cluster", cluster["address"], out="remote")
-    runs.until(lambda: len(runs.gated_fits()) == 2)
+    runs.until_gated(2)
     node = psutil.Process(cluster["second"])
     members = node.children(recursive=True)
     assert len(set(runs.gated_fits()) & {member.pid for member in members}) == 1

@@ -35,7 +35,7 @@ def test_unruly_entrants_are_listed_and_the_rest_finish(runs):
 def test_a_stopped_run_leaves_no_worker_and_resumes(runs, stop, status):
     (runs.folder / "shut").touch()
     first = runs.start("--models", "gated", "--jobs", "1")
-    runs.until(lambda: len(runs.gated_fits()) == 2)
+    runs.until_gated(2)
     children = psutil.Process(first.pid).children(recursive=True)
     assert runs.gated_fits()[1] in [child.pid for child in children]
     first.send_signal(stop)

@@ -6,7 +6,7 @@ import numpy as np
 
 import harness
 from harness_plugins.baselines.tree_model import TreeModel
-from harness_plugins.shared.thinning import FEWEST_KEPT, KEPT_PER_FRAUD
+from harness_plugins.shared.parameters import require_counts, require_shares, require_switches
 
 if TYPE_CHECKING:
     from optuna import Trial
@@ -24,6 +24,10 @@ class Forest(TreeModel):
         feature_share: float | None = None,
         thin: bool = True,
     ) -> None:
+        require_counts(trees=trees, leaf_rows=leaf_rows)
+        require_counts(2, leaves=leaves)
+        require_shares(feature_share=feature_share)
+        require_switches(thin=thin)
         self.feature_share = feature_share
         settings = {
             "boosting": "rf",
@@ -34,8 +38,12 @@ class Forest(TreeModel):
             "min_data_in_leaf": leaf_rows,
             "bagging_fraction": BOOTSTRAP_SHARE,
             "bagging_freq": 1,
+            # LightGBM's brakes on categories suit boosting; a forest's trees should grow freely.
+            "cat_smooth": 1,
+            "cat_l2": 0,
+            "min_data_per_group": 5,
         }
-        super().__init__(context, settings, max(FEWEST_KEPT, KEPT_PER_FRAUD * context.frauds) * thin)
+        super().__init__(context, settings, thin)
 
     def fit(self, features: np.ndarray, labels: np.ndarray) -> Self:
         self.settings["feature_fraction_bynode"] = self.feature_share or features.shape[1] ** -0.5

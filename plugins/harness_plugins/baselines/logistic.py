@@ -9,6 +9,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 import harness
+from harness_plugins.shared.parameters import require_within
 from harness_plugins.shared.thinning import thin
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 class Logistic:
     def __init__(self, context: harness.Context, l2: float = 3.0) -> None:
+        require_within(1e-6, np.inf, l2=l2)
         self.context, self.l2 = context, l2
 
     def fit(self, features: np.ndarray, labels: np.ndarray) -> Self:

@@ -14,14 +14,18 @@ from harness_plugins.shared.trees import grow, predict
 class TreeModel:
     booster: lightgbm.Booster
 
-    def __init__(self, context: harness.Context, settings: dict[str, Any], keep: int) -> None:
-        """`keep` is the number of legitimate rows that thinning leaves; 0 leaves all."""
-        self.context, self.settings, self.keep = context, settings, keep
+    def __init__(self, context: harness.Context, settings: dict[str, Any], thinned: bool) -> None:
+        # One value against the rest overfits less than a free grouping, where values are few.
+        self.settings = {"max_cat_to_onehot": 32, **settings}
+        self.context, self.thinned = context, thinned
 
     def fit(self, features: np.ndarray, labels: np.ndarray) -> Self:
-        kept, weights = thin(features, labels, self.context, self.keep or len(labels))
-        self.booster = grow(self.settings, features[kept], labels[kept], weights, self.context)
-        self.notes = {"rows trained on": len(kept), "trees": self.booster.num_trees()}
+        weights = None
+        if self.thinned:
+            kept, weights = thin(features, labels, self.context)
+            features, labels = features[kept], labels[kept]
+        self.booster = grow(self.settings, features, labels, weights, self.context)
+        self.notes = {"rows trained on": len(labels), "trees": self.booster.num_trees()}
         return self
 
     def predict_proba(self, features: np.ndarray) -> np.ndarray:

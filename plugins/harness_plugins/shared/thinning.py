@@ -6,7 +6,8 @@ import harness
 from harness_plugins.shared.trees import BOOSTING, grow, predict
 
 FEWEST_KEPT = 18_000
-KEPT_PER_FRAUD = 40
+FRAUDS_AT_FEWEST = 450
+GROWTH = 0.7
 PILOT = {
     **BOOSTING,
     "rounds": 12,
@@ -17,14 +18,12 @@ PILOT = {
 }
 
 
-def thin(
-    features: np.ndarray, labels: np.ndarray, context: harness.Context, keep: int | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Positions of every fraud and of about `keep` legitimate rows, with the inverse of each one's chance.
+def thin(features: np.ndarray, labels: np.ndarray, context: harness.Context) -> tuple[np.ndarray, np.ndarray]:
+    """Positions of every fraud and of some legitimate rows, with the inverse of each one's chance.
 
     Half of the legitimate rows are drawn uniformly, and half in proportion to a pilot model's score.
     """
-    keep = keep or max(FEWEST_KEPT, KEPT_PER_FRAUD * context.frauds)
+    keep = max(FEWEST_KEPT * max(context.frauds / FRAUDS_AT_FEWEST, 1) ** GROWTH, 4 * context.frauds)
     legitimate = labels == 0
     count = int(legitimate.sum())
     if count <= 1.5 * keep:
