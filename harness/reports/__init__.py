@@ -1,1 +1,1 @@
-"""A leaderboard as terminal text, Markdown and HTML."""
+"""A leaderboard as terminal text, Markdown, SVG and HTML, and the changes between two."""

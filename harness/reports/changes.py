@@ -89,7 +89,8 @@ def compare(old: Leaderboard, new: Leaderboard) -> Changes:
     was = [each.id for each in old.ranked if each.id in after and after[each.id].status == "ok"]
     places = {name: place for place, name in enumerate(was, 1)}
     metrics = [MAIN, *(name for name, facts in new.metrics.items() if facts.in_loss)]
-    moved, steady = [], []
+    moved: list[Move] = []
+    steady: list[Move] = []
     for place, standing in enumerate(shared, 1):
         move = Move(before[standing.id], standing, places[standing.id], place)
         changed = any(map(move.change, metrics)) or len(set(move.verdicts)) > 1

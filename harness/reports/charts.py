@@ -13,6 +13,7 @@ from harness.reports.sentences import counted
 
 MOST_POINTS = 200
 MOST_BARS = 30
+ALL_TAGGED_UP_TO = 8
 COLOURS = 5  # The style sheet has this many for entrants, and three for baselines.
 
 Point = tuple[float, float]
@@ -84,7 +85,7 @@ def metric_curves(board: Leaderboard) -> list[Plot]:
         y = Axis.covering([0.0, *(y for line in lines for _, y in line.points)], up)
         mark = board.review.reviews if across == "Reviews" else None
         note = f"{facts.title} curves of the leaders and baselines."
-        note += f" The upright line is the {mark:,.0f} reviews that k allows." if mark else ""
+        note += f" Dashed upright: the {mark:,.0f} reviews made." if mark else ""
         plots.append(Plot(f"{up} against {across.lower()}", x, y, lines, note=note, mark=mark))
     return plots
 
@@ -104,9 +105,8 @@ def cost(board: Leaderboard) -> Plot | None:
             cheapest = point[0]
             front.append(point)
         label = f"{standing.id}: {number(board, MAIN, point[1])} in {point[0]:,.1f} s"
-        dots.append(
-            Dot(point, label, verdict_style(standing), str(place) if unbeaten or standing.baseline else "")
-        )
+        tagged = unbeaten or standing.baseline or len(timed) <= ALL_TAGGED_UP_TO
+        dots.append(Dot(point, label, verdict_style(standing), str(place) if tagged else ""))
     x = Axis.of_powers((dot.point[0] for dot in dots), "CPU seconds to sample, tune and fit, over all folds")
     # One hopeless entrant would squeeze all the others against the top.
     values = [dot.point[1] for dot in dots]

@@ -40,12 +40,12 @@ def diff(changes: Changes, largest_drop: float | None = None) -> str:
 
 def _summary(changes: Changes) -> str:
     counts = {
-        "new": changes.arrived,
-        "changed": changes.moved,
-        "without a result": changes.stopped,
-        "gone": changes.gone,
+        "new": len(changes.arrived),
+        "changed": len(changes.moved),
+        "without a result": len(changes.stopped),
+        "gone": len(changes.gone),
     }
-    found = [f"{len(entrants):,} {what}" for what, entrants in counts.items() if entrants]
+    found = [f"{count:,} {what}" for what, count in counts.items() if count]
     found += [f"{len(changes.steady):,} unchanged"] * bool(found and changes.steady)
     summary = f"Entrants: {', '.join(found)}." if found else "No entrant changed."
     if changes.not_run:
