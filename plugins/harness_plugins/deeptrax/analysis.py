@@ -146,7 +146,7 @@ def _side(table: pd.DataFrame, name: str, owners: str, settings: Settings) -> Si
     vectors = embed(graph, settings)
     counts = np.bincount(codes, minlength=len(ids))
     order = np.argsort(-counts, kind="stable")
-    order = order[vectors.any(axis=1)[order]]
+    order = order[vectors[order].any(axis=1)]
     points = pd.DataFrame({"id": ids[order], "transactions": counts[order]})
     if "colour" in table:
         uses = table.groupby([name, "colour"], observed=True).size().sort_values(kind="stable")

@@ -68,7 +68,7 @@ def _descend(
             target, score = targets[k], np.float32(0)
             for j in range(dimension):
                 score += centres[centre, j] * contexts[target, j]
-            place = min(max((score + REACH) * PER_UNIT + 0.5, 0), len(SIGMOID) - 1)
+            place = min(max((float(score) + REACH) * PER_UNIT + 0.5, 0), len(SIGMOID) - 1)
             errors[k] = rate * (np.float32(k == 0) - SIGMOID[np.uint32(place)])
         for j in range(dimension):
             change[j] = 0

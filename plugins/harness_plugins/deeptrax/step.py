@@ -37,7 +37,11 @@ class DeepTrax:
         window: str | float = "auto",
         dimension: int = 8,
         min_count: int = 3,
+        vectors: bool = True,
     ) -> None:
+        if not isinstance(vectors, bool):
+            raise harness.InputError(f"DeepTrax's vectors is {vectors!r}. Give true or false.")
+        self.with_vectors = vectors
         self.settings = Settings(mode, window, dimension, min_count, int(context.seed))
         self.steps_per_row = context.budget(quick=8, standard=24, paper=200)
         self.learnt: dict[str, np.ndarray] = {}
@@ -77,13 +81,14 @@ class DeepTrax:
         return embed(graph, self.settings, self.steps_per_row * rows), window
 
     def transform(self, rows: harness.Rows, past: harness.Rows) -> pd.DataFrame:
-        columns = {}
+        columns: dict[str, np.ndarray] = {}
         for side in SIDES:
             codes = self._codes(rows, side)
             seen = (codes >= 0) & (rows.time > self.learnt[f"{side}_seen_after"][codes])
             vectors = self.learnt[f"{side}_vectors"][codes]
             vectors[~seen] = 0
-            columns |= {f"deeptrax_{side}_{place}": values for place, values in enumerate(vectors.T)}
+            if self.with_vectors:
+                columns |= {f"deeptrax_{side}_{place}": values for place, values in enumerate(vectors.T)}
             columns[f"deeptrax_{side}_unseen"] = (~vectors.any(axis=1)).astype(np.float32)
         columns["deeptrax_affinity"], columns["deeptrax_closest"] = self._affinities(rows, past)
         return rows.features.assign(**columns)
@@ -147,7 +152,7 @@ def _compare(
                 cosine += vectors[merchant[row], j] * vectors[visited[visit], j]
             # A merchant without an embedding is all zeros, and says nothing.
             if cosine != 0:
-                total, largest, count = total + cosine, max(largest, cosine), count + 1
+                total, largest, count = total + float(cosine), max(largest, float(cosine)), count + 1
         if count:
             result[0, row], result[1, row] = total / count, largest
     return result

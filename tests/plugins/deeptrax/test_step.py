@@ -109,6 +109,11 @@ def test_of_too_many_ids_the_busiest_are_embedded(log, monkeypatch):
     assert counts[unseen].max() <= counts[~unseen].min()
 
 
+def test_the_vectors_can_be_left_out(log):
+    everything = fitted(log).transform(log, log)
+    assert_same(fitted(log, vectors=False).transform(log, log), everything.filter(regex=r"\D$"))
+
+
 def test_a_saved_step_gives_the_same_features(log, tmp_path):
     step, restored = fitted(log), DeepTrax(CONTEXT)
     step.save(tmp_path)
