@@ -49,7 +49,9 @@ class Document(HTMLParser):
     @property
     def structure(self):
         """Without code spans and classes, which depend on whether a name is one plain word."""
-        return [(tag, attributes.keys() - {"class"}) for tag, attributes in self.tags if tag != "code"]
+        return [
+            (tag, sorted(attributes.keys() - {"class"})) for tag, attributes in self.tags if tag != "code"
+        ]
 
     def table(self, *headers):
         """The rows of the first table that has these headers, each as a dict."""
