@@ -12,10 +12,10 @@ from harness.plugin.descriptions import Dataset, Features, Metric, Model, Sample
 from harness.plugin.hooks import hookimpl
 
 if TYPE_CHECKING:
+    from harness.api import compete
     from harness.bundle.exporting import export
     from harness.bundle.scoring import Bundle, load
     from harness.checks.run import check_plugin
-    from harness.competition.run import compete
     from harness.data.column_options import ColumnOptions
     from harness.data.downloads import download
     from harness.data.folds import numbered
@@ -32,7 +32,7 @@ _HOMES = {
     "Leaderboard": "harness.ranking.leaderboard",
     "Rows": "harness.data.rows",
     "check_plugin": "harness.checks.run",
-    "compete": "harness.competition.run",
+    "compete": "harness.api",
     "download": "harness.data.downloads",
     "export": "harness.bundle.exporting",
     "load": "harness.bundle.scoring",

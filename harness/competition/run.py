@@ -42,14 +42,6 @@ class Watcher:
     def written(self, paths: list[Path]) -> None: ...
 
 
-def compete(dataset: Any = None, *, config: str | Path | None = None, **options: Any) -> Leaderboard:
-    """Runs a competition. The keywords are the flags of `harness compete`; files are written only if `out` is given.
-
-    `dataset` may also be a pandas DataFrame, and `models` and `samplers` may also hold estimators.
-    """
-    return run(config, {"dataset": dataset, **options}, Watcher())
-
-
 def run(
     config: str | Path | None, given: dict[str, Any], watcher: Watcher, out: Path | None = None
 ) -> Leaderboard:

@@ -113,7 +113,7 @@ def with_known_at(rows: Rows, delay: float) -> Rows:
 
 def _splitter(data: Data, split: str) -> Splitter:
     rows = data.rows
-    labels = (rows.label == 1).astype(np.int8)
+    labels = np.asarray(rows.label == 1, np.int8)
     if split == "time" and rows.time is None:
         raise InputError("--split time needs a time column. Name it with --time.")
     if split == "time" or _marked_forward(data):

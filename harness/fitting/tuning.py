@@ -1,6 +1,7 @@
 """Optuna's search, one trial at a time, so that each can be stored and a search resumed or extended."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ def run_trial(
             state = "FAIL"  # One corner of the space, such as a rate that diverges, must not end the search.
             break
         scores.append(float(average_precision_score(training.labels[validating], predicted)))
-        trial.report(float(np.mean(scores)), len(scores))
+        trial.report(fmean(scores), len(scores))
     spaces = {name: optuna.distributions.distribution_to_json(d) for name, d in trial.distributions.items()}
     return {
         "parameters": parameters,
@@ -74,7 +75,7 @@ def run_trial(
 
 def tuned(model: Choice[Model], trials: Sequence[Trial]) -> tuple[Choice[Model], dict[str, Any]]:
     """The model with its best trial's parameters, and notes on the search."""
-    values = [np.mean(trial["scores"]) if trial["state"] == "COMPLETE" else 0.0 for trial in trials]
+    values = [fmean(trial["scores"]) if trial["state"] == "COMPLETE" else 0.0 for trial in trials]
     best = trials[int(np.argmax(values))]["parameters"]
     notes = {
         **{name: value for name, value in best.items() if name not in model.parameters},

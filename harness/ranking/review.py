@@ -58,7 +58,7 @@ def _head(
         floor = np.partition(rank, -depth)[-depth] if depth < len(rank) else -np.inf
     else:
         order = np.argsort(-rank)
-        floor = rank[order[min(np.searchsorted(np.cumsum(size[order]), depth), len(rank) - 1)]]
+        floor = rank[order[min(int(np.searchsorted(np.cumsum(size[order]), depth)), len(rank) - 1)]]
     head = np.flatnonzero(rank >= floor)
     levels, tier = np.unique(-rank[head], return_inverse=True)
     return head, tier, len(levels)
