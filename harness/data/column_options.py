@@ -63,6 +63,6 @@ class ColumnOptions(BaseModel):
     date_order: Literal["dmy", "mdy", "ymd"] | None = option(None, "O", "dmy, mdy or ymd, where several fit")
     time_unit: TimeUnit | None = option(None, "U", "of a numeric time: ns, us, ms, s, m, h, d, w or excel")
     separator: Separator | None = option(None, "S", "between a text file's fields (default: detected)")
-    encoding: Encoding | None = option(None, "E", "of a text file (default: detected)")
+    encoding: Encoding | None = option(None, "E", "of a text file that is not Unicode (default: detected)")
     header_line: int | None = option(None, "N", "the line with the column names, 0 for none", ge=0)
     sheet: str | None = option(None, "NAME", "of a workbook (default: the longest)")

@@ -24,12 +24,11 @@ from harness.data import limits
 from harness.data.column_options import ColumnOptions
 from harness.data.layout import TOP_ROWS, count_names, filled_rows, find_start, refuse_totals
 from harness.data.numbers import NO_NUMBER, is_plain_decimal
-from harness.data.table import Table
+from harness.data.table import SEPARATORS, Table
 from harness.data.wording import counted, quoted
 from harness.errors import InputError
 
 BLOCK_BYTES = 4 << 20
-SEPARATORS = ["\t", ";", ",", "|"]  # On a tie, commas are more likely to be decimal marks.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "cp949", "gb18030", "latin_1"]
 
 
@@ -56,9 +55,11 @@ def _open(path: Path) -> IO[bytes]:
 
 
 def read_delimited(path: Path, options: ColumnOptions, expected: Collection[str]) -> Table:
-    encoding = options.encoding or _encoding(_telling_bytes(path))
+    encoding = _encoding(_telling_bytes(path), options.encoding)
     head = "".join(islice(_lines(path, encoding), TOP_ROWS))
-    separator = options.separator or _separator(head, expected)
+    separator = (
+        options.separator if options.separator and options.separator in head else _separator(head, expected)
+    )
     mark = re.escape(separator)
     file = _File(
         path, encoding, separator, spaced=bool(re.search(rf'(?m)^[^"\n]*{mark} "|"{mark} "[^"]', head))
@@ -66,6 +67,8 @@ def read_delimited(path: Path, options: ColumnOptions, expected: Collection[str]
     top = list(islice(file.records(), max(TOP_ROWS, (options.header_line or 0) + 1)))
     if options.header_line:
         top = [(line, cells) for line, cells in top if line >= options.header_line]
+        if not top:
+            raise InputError(f"The file ends before line {options.header_line}. Check --header-line.")
     start, headed = find_start([cells for _, cells in top], expected)
     if options.header_line is not None:
         start, headed = (0, True) if options.header_line else (start, False)
@@ -94,10 +97,13 @@ def read_delimited(path: Path, options: ColumnOptions, expected: Collection[str]
     _refuse_open_quotes(columns, file.separator, place)
     refuse_totals(columns, place)
     notes = [f"The table starts on line {top[start][0]}; what is above it is left out."] if start else []
-    if not options.encoding and not encoding.startswith("utf"):
+    legacy = None if codecs.lookup(encoding).name.startswith("utf") else encoding
+    if legacy and not options.encoding:
         notes.append(f"The text is read as {encoding}; --encoding names another.")
     headings = top[start][1] if headed else [""] * width
-    return Table(headings, len(columns[0]), columns.__getitem__, place, read_verbatim, file.separator, notes)
+    return Table(
+        headings, len(columns[0]), columns.__getitem__, place, read_verbatim, file.separator, legacy, notes
+    )
 
 
 def _telling_bytes(path: Path) -> bytes:
@@ -114,7 +120,7 @@ def _telling_bytes(path: Path) -> bytes:
     return telling
 
 
-def _encoding(sample: bytes) -> str:
+def _encoding(sample: bytes, named: str | None) -> str:
     matches = charset_normalizer.from_bytes(sample, threshold=10, cp_isolation=ENCODINGS)
     # Valid Unicode is never an accident. Where the bytes suggest no language, the Western default wins.
     likeliest = min(
@@ -125,7 +131,8 @@ def _encoding(sample: bytes) -> str:
         ),
         default=None,
     )
-    return likeliest.encoding if likeliest else "utf_8"
+    found = likeliest.encoding if likeliest else "utf_8"
+    return found if not named or (sample and found.startswith("utf") and likeliest) else named
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
@@ -167,7 +174,9 @@ class _File:
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error:
-            raise InputError(f"Line {line} has a cell that never ends. Look for an unclosed quote.") from None
+            raise InputError(
+                f"Line {line} has a cell of more than 128 KB. Look for an unclosed quote."
+            ) from None
 
     def place(self, first_line: int, width: int, row: int) -> str:
         lines = (line for line, cells in self.records() if line >= first_line and len(cells) == width)

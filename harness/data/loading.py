@@ -27,9 +27,9 @@ from harness.data.roles import (
 )
 from harness.data.rows import Rows
 from harness.data.sources import Source, open_table
-from harness.data.table import Table
+from harness.data.table import SEPARATORS, Table
 from harness.data.times import Time, read_time
-from harness.data.wording import listed
+from harness.data.wording import counted, listed
 from harness.errors import InputError
 
 
@@ -51,6 +51,10 @@ def load(
     unread = [] if labelled else named.pop("label", []) + named.pop("label_time", [])
     roles, reader = find_roles(table, named), Reader(table, options)
     findings = [Finding(note) for note in table.notes]
+    if table.repeats:
+        findings.append(
+            Finding(f"Repeated column names are numbered after the first: {listed(table.repeats)}.")
+        )
     schema: dict[str, Any] = {"roles": roles}
     label = None
     if labelled:
@@ -62,6 +66,15 @@ def load(
         findings += choice
     data, time = _with_roles(reader, roles, label)
     findings += _time_findings(roles, time)
+    for role, ids in (("account", data.rows.account), ("merchant", data.rows.merchant)):
+        if ids is not None and not ids.any():
+            raise InputError(f"No row has an id in {listed(roles[role])}. Name another --{role}.")
+    if data.rows.known_at is not None and (untimed := int(np.isnan(data.rows.known_at).sum())):
+        findings.append(
+            Finding(
+                f"The label delay is assumed for {counted(untimed, 'row')} with a label but no label time."
+            )
+        )
 
     taken = [name for names in roles.values() for name in names]
     taken += [own for name in unread for own in table.matches(name)]
@@ -83,6 +96,7 @@ def load(
         "dated": data.dated,
         "spellings": reader.learnt,
         "missing": list(options.missing),
+        "file": _file_options(table, options),
         "unnamed_columns": 0 if table.headed else len(table.names),
     }
     return replace(
@@ -98,7 +112,7 @@ def load(
 
 def reload(source: Source, schema: dict[str, Any], *, with_labels: bool = False) -> Data:
     """Reads further rows as `Data.schema` says. The id, and with `with_labels` the label, may be absent."""
-    options = ColumnOptions(missing=schema["missing"])
+    options = ColumnOptions(missing=schema["missing"], **schema["file"])
     kinds = {feature["name"]: feature["type"] for feature in schema["features"]}
     names = [*kinds, *(name for names in schema["roles"].values() for name in names)]
     table = open_table(source, options, names)
@@ -174,6 +188,13 @@ def _with_roles(reader: Reader, roles: Roles, label: np.ndarray | None) -> tuple
 
 def _frame(columns: dict[str, pd.Series], table: Table) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.RangeIndex(table.length), copy=False)
+
+
+def _file_options(table: Table, options: ColumnOptions) -> dict[str, str]:
+    """What further files cannot be expected to show by themselves."""
+    separator = None if table.separator in SEPARATORS else table.separator
+    known = {"encoding": table.encoding, "separator": separator, "sheet": options.sheet}
+    return {name: value for name, value in known.items() if value}
 
 
 def _time_findings(roles: Roles, time: Time | None) -> list[Finding]:

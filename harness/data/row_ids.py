@@ -17,7 +17,7 @@ def is_unique_text(distinct: int, rows: int) -> bool:
 def is_row_number(name: str, numbers: np.ndarray, *, epoch: bool) -> bool:
     """Being nearly unique is not enough, as a price may be; nor is it needed, as a counter may restart."""
     head = numbers[:SAMPLE_ROWS]
-    if len(head) < FEWEST_ROWS or (head[:100] % 1 > 0).any():
+    if len(head) < FEWEST_ROWS or (head[:100] > np.floor(head[:100])).any():
         return False
     known = head[np.isfinite(head)]
     if len(known) < NEARLY_ALL * len(head) or (known != np.floor(known)).any():

@@ -61,6 +61,10 @@ def _frame(frame: pd.DataFrame) -> Table:
 
 
 def _arrow(cells: pd.Series) -> pa.ChunkedArray:
+    if isinstance(cells.dtype, pd.PeriodDtype):
+        cells = cells.dt.start_time
+    elif cells.dtype == "category" and isinstance(cells.cat.categories, pd.IntervalIndex | pd.PeriodIndex):
+        cells = cells.cat.rename_categories(str)
     try:
         values = pa.array(cells, from_pandas=True)
         # Arrow cuts every stamp to its day if the first is a bare date, as a workbook's midnights are.

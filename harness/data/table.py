@@ -13,6 +13,8 @@ import pyarrow as pa
 from harness.data.wording import listed, quoted
 from harness.errors import InputError
 
+SEPARATORS = ["\t", ";", ",", "|"]  # On a tie, commas are more likely to be decimal marks.
+
 
 @dataclass(frozen=True)
 class Table:
@@ -26,6 +28,8 @@ class Table:
     read_verbatim: Callable[[int], pa.ChunkedArray] | None = None
     """A column as it was spelt, if `read` may have turned text into numbers."""
     separator: str | None = None
+    encoding: str | None = None
+    """Of a text file that is not Unicode."""
     notes: Sequence[str] = ()
 
     @cached_property
@@ -42,6 +46,15 @@ class Table:
     @property
     def names(self) -> list[str]:
         return list(self.positions)
+
+    @property
+    def repeats(self) -> list[str]:
+        """The names that were given to repeated headings."""
+        return [
+            name
+            for name, at in self.positions.items()
+            if name.endswith(f" ({at + 1})") and name != self.headings[at]
+        ]
 
     @property
     def headed(self) -> bool:

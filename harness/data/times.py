@@ -30,6 +30,7 @@ EPOCH_SECONDS = (3e8, 3e9)  # 1979 to 2065.
 MONTHS = [name.lower() for name in calendar.month_abbr[1:]]
 _PART_SECONDS = {"week": 7 * DAY, "day": DAY, "hour": 3600, "minute": 60, "second": 1}
 _USUAL_PARTS = ["year", "month", "day", "hour", "minute", "second"]
+_CALENDAR = (-62_135_596_800, 253_402_300_799)  # The years 1 to 9999.
 _EXCEL_1970 = 25_569
 _EXCEL_DAYS = (32_874, 54_789)  # 1990 to 2050.
 
@@ -61,6 +62,9 @@ def read_time(reader: Reader, names: Sequence[str], *, complete: bool = True) ->
             f"The time in {listed(names)} is missing on {counted(int(absent.sum()), 'row')}, first on "
             f"{reader.table.place(int(absent.argmax()))}. Fill it in, or delete those rows."
         )
+    if time.dated:
+        beyond = (time.seconds < _CALENDAR[0]) | (time.seconds > _CALENDAR[1])
+        _refuse_rows(columns[0], time.seconds, beyond, "date")
     return time
 
 

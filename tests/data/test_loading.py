@@ -92,8 +92,9 @@ def test_a_wrong_call_names_its_cause(options, message):
 def test_names_may_hold_commas_and_brackets_or_repeat():
     frame = CLEAN[["amount", "balance", "visits", "city", "online", "fraud"]]
     frame.columns = ["Sum, EUR", "x[1]", "x1", "twin", "twin", "Is Fraud"]
-    features = read(frame, label="is_fraud", ignore="sum, eur,x[1]").rows.features
-    assert list(features) == ["x1", "twin", "twin (5)"]
+    data = read(frame, label="is_fraud", ignore="sum, eur,x[1]")
+    assert list(data.rows.features) == ["x1", "twin", "twin (5)"]
+    assert '"twin (5)"' in told(data)
 
 
 def test_hostile_names_stay_text_in_messages():
@@ -217,6 +218,21 @@ def test_each_single_row_is_read_as_it_was_in_training(tmp_path):
             assert rows.features.iloc[0].equals(expected.features.iloc[row])
             assert (rows.time[0], rows.account[0]) == (expected.time[row], expected.account[row])
             assert rows.label is None
+
+
+def test_new_files_are_read_with_the_encoding_and_separator_that_had_to_be_named(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("city^x\nŁódź^1\nKraków^2\n", "cp1250")
+    schema = schema_of(path, encoding="cp1250", separator="^")
+    for text, encoding in (("city^x\nŁódź^1\n", "cp1250"), ("city,x\nŁódź,1\n", "utf-8")):
+        path.write_text(text, encoding)
+        assert reload(path, schema).rows.features["city"][0] == "Łódź"
+
+
+def test_infinities_are_missing():
+    np.testing.assert_array_equal(
+        with_column([np.inf, 1, 1e300, 2]).rows.features["extra"][:4], [NAN, 1, NAN, 2]
+    )
 
 
 def test_reloading_with_labels_gives_the_same_rows():

@@ -151,7 +151,7 @@ def test_a_cell_is_not_taken_for_the_column_that_was_asked_for(tmp_path):
 
 @pytest.mark.parametrize(
     ("shop", "encoding"),
-    [("Ñ ✅", "utf-8"), ("£ shop", "cp1252"), ("Москва", "cp1251"), ("東京の店です", "cp932")],
+    [("Ñ ✅", "utf-8"), ("£ shop", "cp1252"), ("Магазин в Москве", "cp1251"), ("東京の店です", "cp932")],
 )
 def test_text_of_any_script_is_decoded(shop, encoding, tmp_path):
     data = read(saved(tmp_path, "shop,fraud\n" + f"{shop},1\nother,0\n" * 20, encoding))
