@@ -34,5 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     for warning in board.warnings:
         say(console, warning, "yellow")
     say(console, sentences.answer(board), "bold")
-    say(console, f"Wrote {', '.join(map(str, display.paths))} in {time.monotonic() - started:.1f} s.")
+    first, *others = display.paths
+    endings = ", ".join(path.suffix for path in others)
+    say(console, f"Wrote {first} (and {endings}) in {time.monotonic() - started:.1f} s.")
     return 1 if board.failures else 0

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from harness.errors import InputError
-from harness.ranking.leaderboard import MAIN, Leaderboard
+from harness.ranking.leaderboard import Leaderboard
 from harness.reports.changes import compare
 from harness.reports.diff import diff
 from harness.reports.sentences import counted
@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(
             f"--max-drop cannot be {limit:g}. Give a fall in PR-AUC from 0 to below 1, such as 0.01."
         )
-    changes = compare(_read(arguments.old), _read(arguments.new))
+    changes = compare(Leaderboard.read(arguments.old), Leaderboard.read(arguments.new))
     # Markdown is UTF-8, whatever the locale.
     sys.stdout.buffer.write(diff(changes, limit).encode())
     sys.stdout.flush()
@@ -41,15 +41,3 @@ def run(arguments: argparse.Namespace) -> int:
     if regressions := changes.regressions(limit):
         print(f"{counted(len(regressions), 'regression')} beyond --max-drop {limit:g}.", file=sys.stderr)
     return 1 if regressions else 0
-
-
-def _read(path: str) -> Leaderboard:
-    """Also refuses a file whose parts contradict each other, as after a bad merge."""
-    board = Leaderboard.read(path)
-    ranked = {each.id for each in board.ranked if MAIN in each.metrics}
-    whole = MAIN in board.metrics and board.metrics[MAIN].baseline in {*ranked, None}
-    if not whole or len(ranked) < len(board.ranked):
-        raise InputError(
-            f'"{path}" lacks a PR-AUC or its baseline, or repeats an entrant. Write it again with harness compete.'
-        )
-    return board

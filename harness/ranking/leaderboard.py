@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from harness.errors import InputError
 
@@ -151,6 +151,14 @@ class Leaderboard(Part):
     versions: dict[str, str]
     entrants: list[Standing]
     """From the highest PR-AUC down, then those without one."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        """Refuses a file whose parts contradict each other, as after a bad merge."""
+        ranked = {each.id for each in self.ranked if MAIN in each.metrics}
+        if len(ranked) < len(self.ranked) or self.metrics[MAIN].baseline not in {*ranked, None}:
+            raise ValueError("an entrant is repeated or lacks its PR-AUC, or the baseline is missing")
+        return self
 
     def __getitem__(self, entrant: str) -> Standing:
         return {standing.id: standing for standing in self.entrants}[entrant]
