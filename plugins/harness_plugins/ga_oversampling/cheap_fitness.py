@@ -15,9 +15,10 @@ from torch.nn.functional import softplus
 import harness
 from harness_plugins.ga_oversampling.compression import Compression
 from harness_plugins.ga_oversampling.fitness import Problem
-from harness_plugins.ga_oversampling.genetics import SELECTED
+from harness_plugins.ga_oversampling.genetics import LEAST, MOST, SELECTED, apportion
 from harness_plugins.ga_oversampling.pools import row_counts
 from harness_plugins.ga_oversampling.stack import Stack
+from harness_plugins.resampling.oversampler import with_frauds
 from harness_plugins.shared.batches import levelled_share
 from harness_plugins.shared.dense import DenseClassifier
 from harness_plugins.shared.training import one_cycle, train
@@ -30,7 +31,7 @@ LEGITIMATE_JUDGED, FRAUDS_JUDGED = 3000, 1500
 
 def _attention(suspicion: np.ndarray) -> np.ndarray:
     """Chances of drawing legitimate rows: a quarter even, and the rest by how suspicious each one looks."""
-    # The root spreads the draw over rows that the start passes but a candidate may come to suspect.
+    # The root spreads the draw over rows that the scout passes but a candidate may come to suspect.
     suspicion = np.sqrt(suspicion + 1e-24)
     return 0.25 / len(suspicion) + 0.75 * suspicion / suspicion.sum()
 
@@ -41,12 +42,17 @@ class CheapFitness:
         # A mix's effect shows slowly: with a few dozen steps, the ranking can be unrelated to the exact one.
         self.steps = context.budget(quick=50, standard=200, paper=200)
         start_steps = context.budget(quick=100, standard=500, paper=500)
-        self.start = DenseClassifier(self.context, levelling=levelling, steps=start_steps)
+        self.start, self.scout = (
+            DenseClassifier(self.context, levelling=levelling, steps=start_steps) for _ in range(2)
+        )
         self.compression = Compression(problem.features, problem.training)
         random = np.random.default_rng(context.seed)
 
         features, labels = self._rows(problem.training)
         self.start.fit(features, labels)
+        # Trained on an even mix, the scout knows which legitimate rows the pools bring under suspicion.
+        new = problem.pools.take(apportion(np.ones(len(problem.pools.names)), (LEAST + MOST) // 2), labels)
+        self.scout.fit(*with_frauds(features, labels, self.compression.take(new, np.arange(len(new)))))
         self._draw_batches(features, labels, random)
         self._draw_judges(*self._rows(problem.judging), random)
 
@@ -63,7 +69,7 @@ class CheapFitness:
         return levelled_share((frauds + added) / (rows + added), frauds / rows, self.start.levelling)
 
     def _suspicion(self, features: np.ndarray) -> np.ndarray:
-        return expit(self.start.apply(self.start.network, features) + logit(self._fraud_share(0)))
+        return expit(self.scout.apply(self.scout.network, features) + logit(self._fraud_share(0)))
 
     def _draw_batches(self, features: np.ndarray, labels: np.ndarray, random: np.random.Generator) -> None:
         legitimate = np.flatnonzero(labels == 0)
