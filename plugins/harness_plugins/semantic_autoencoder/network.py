@@ -48,6 +48,11 @@ def mspe(g: nn.Module, x: Tensor, fx: Tensor, partners: int) -> Tensor:
 
     The rows come shuffled, so these are random partners.
     """
-    shifts = range(1, min(partners, max(1, x.shape[1] - 1)) + 1)
-    errors = [mse_loss(g(fx + fx.roll(-shift, 1)), x + x.roll(-shift, 1)) for shift in shifts]
-    return torch.stack(errors).mean()
+    partners = min(partners, max(1, x.shape[1] - 1))
+    return mse_loss(g(_pair_sums(fx, partners)), _pair_sums(x, partners))
+
+
+def _pair_sums(x: Tensor, partners: int) -> Tensor:
+    """The last rows' partners are the first rows."""
+    following = torch.cat([x[:, 1:], x[:, :partners]], dim=1).unfold(1, x.shape[1], 1)
+    return (x[:, None] + following).flatten(1)
