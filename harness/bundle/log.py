@@ -95,13 +95,6 @@ class Log:
             )
         return np.append(found, -1)[own.get_indexer(ids)]
 
-    def gap_before(self, rows: Rows) -> float:
-        """The seconds from the log's end to the first row, if that is longer than any pause in the log; else 0."""
-        if self.rows.time is None or rows.time is None:
-            return 0.0
-        gap = float(rows.time.min() - self.rows.time.max())
-        return gap if gap > 0 and gap > np.diff(np.sort(self.rows.time)).max(initial=0) else 0.0
-
     def to_parquet(self) -> bytes:
         columns = {name: values for name, values in self.rows.arrays().items() if name != "position"}
         table = self.rows.features.add_prefix(FEATURE).assign(**columns)

@@ -46,7 +46,7 @@ def read_rows(source: Source, schema: Schema, *, with_labels: bool = False) -> D
 
 def read_late_labels(source: Source, schema: Schema) -> tuple[pd.DataFrame, np.ndarray, np.ndarray] | None:
     """The ids, the labels, and the times at which they became known, NaN where the table does not say."""
-    roles, options = schema["roles"], ColumnOptions(missing=schema["missing"])
+    roles, options = schema["roles"], ColumnOptions(missing=schema["missing"], **schema["file"])
     try:
         table = open_table(source, options, [*roles["id"], *roles["label"]])
     except InputError as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,8 @@ def refit(
     """
     features, training = fit_features(ground.rows, fold, ground.splitter, chain, settings)
     fit = Fit(settings.seed, settings.preset, training.context.rows, training.context.frauds)
-    members, copies = {}, []
+    members: dict[str, bytes] = {}
+    copies = []
     for number, (choice, step) in enumerate(zip(chain, features.steps, strict=True)):
         files, copy = _round_trip(step, choice, fit.context, unnamed)
         members |= archive.under(archive.step_folder(number), files)
@@ -71,7 +73,7 @@ def refit(
 
 def _round_trip(
     part: object, choice: Choice[Stage], context: Context, unnamed: Collection[str]
-) -> tuple[Files, object]:
+) -> tuple[Files, Any]:
     named = all(each.name not in unnamed for each in (choice, *choice.uses.values()))
     files = pack_part(part, as_pickle=not named)
     return files, unpack_part(choice.make(context), files, allow_pickle=True)

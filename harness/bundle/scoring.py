@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from harness.bundle import archive, reading
+from harness.bundle.gaps import StaleHistory, describe_gap
 from harness.bundle.log import Change, Log, joined_ids
 from harness.bundle.manifest import Manifest
 from harness.bundle.parts import Files
@@ -23,11 +24,6 @@ from harness.fitting.model import FittedModel
 from harness.plugin.registry import Registry, discover
 
 ROWS_PER_THREAD = 20_000
-HOUR = 3600
-
-
-class StaleHistory(UserWarning):
-    """Transactions seem to be missing between the end of a bundle's log and the rows to score."""
 
 
 @dataclass(frozen=True)
@@ -173,14 +169,8 @@ class Bundle:
         """The model's input, and the log as later rows would see it if they were in the same table."""
         if self.log is None:
             return self._features.transform(data.rows, NO_PAST), None
-        if gap := self.log.gap_before(data.rows):
-            warnings.warn(
-                f"The first row comes {gap / HOUR:,.1f} hours after the last in the bundle's log, a longer "
-                "pause than any in it. Until the transactions in between are added (--add; in Python, add), "
-                "history features miss them.",
-                StaleHistory,
-                stacklevel=4,
-            )
+        if gap := describe_gap(self.log.rows, data.rows):
+            warnings.warn(gap, StaleHistory, stacklevel=4)
         log, rows = self.log.extended(data)
         if self.manifest.forward:
             return self._features.transform(rows, past_for(rows, log.rows, None)), log

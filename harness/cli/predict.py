@@ -106,7 +106,7 @@ def _add(bundle: "Bundle", arguments: argparse.Namespace) -> None:
 
 
 def _score(bundle: "Bundle", arguments: argparse.Namespace) -> None:
-    from harness.bundle.scoring import StaleHistory
+    from harness.bundle.gaps import StaleHistory
     from harness.bundle.writing import write_table
 
     with warnings.catch_warnings(record=True) as caught:

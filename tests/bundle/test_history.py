@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import harness
+from harness.bundle.gaps import StaleHistory
 from harness.bundle.log import Change
-from harness.bundle.scoring import StaleHistory
 from tests.bundle.transactions import OPTIONS, batches
 
 ENTRANT = "history/none/lightgbm"
@@ -123,12 +123,18 @@ def test_a_label_counts_from_its_own_time_where_one_is_given(tables):
     assert changed[301:].any() and not changed[:301].any()
 
 
-def test_a_gap_after_the_log_is_warned_of(path, tables, recwarn):
+def test_a_gap_in_transactions_or_labels_is_warned_of(path, tables, recwarn):
     bundle = harness.load(path)
     bundle.predict(tables[1])
     assert not recwarn
     with pytest.warns(StaleHistory, match="transactions in between"):
         bundle.predict(tables[1][200:])
+    bundle.add(tables[1][:200].drop(columns="fraud"))
+    with pytest.warns(StaleHistory, match="newest label"):
+        bundle.predict(tables[1][200:])
+    bundle.add(tables[1][:200])
+    bundle.predict(tables[1][200:])
+    assert not recwarn
 
 
 @pytest.mark.parametrize("features", ["raw", "drop-redundant"])
