@@ -104,10 +104,11 @@ def arrange(options: Options, registry: Registry | None = None) -> Setting:
 
 
 def with_known_at(rows: Rows, delay: float) -> Rows:
-    """Fills in when each label becomes known, where no column says so."""
+    """Fills in when each label becomes known, where no cell says so."""
     if rows.time is None or rows.label is None:
         return rows
-    known_at = rows.time + delay if rows.known_at is None else rows.known_at
+    stated = np.nan if rows.known_at is None else rows.known_at
+    known_at = np.where(np.isnan(stated), rows.time + delay, stated)
     return replace(rows, known_at=np.where(np.isnan(rows.label), np.inf, known_at))
 
 

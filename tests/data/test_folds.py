@@ -62,3 +62,9 @@ def test_inner_folds_follow_the_outer_rule():
     splitter = setting.splitter.take(setting.folds[-1].train)
     for train, test in splitter.inner("folds", 3, 0):
         assert splitter.time[train].max() + WEEK < splitter.time[test].min()
+
+
+def test_a_blank_label_time_falls_back_on_the_delay():
+    table = card_payments().assign(known=lambda t: (t["when"] + pd.Timedelta("1D")).where(t.index % 2 == 0))
+    rows = arranged(table, **CARD_ROLES, label_time="known").data.rows
+    assert list(rows.known_at - rows.time) == [86_400, WEEK] * 600

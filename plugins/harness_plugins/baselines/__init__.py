@@ -35,7 +35,7 @@ def harness_models() -> list[harness.Model]:
         ),
         harness.Model(
             "sklearn-forest",
-            f"{HERE}.stock:forest",
+            f"{HERE}.stock:StockForest",
             summary="scikit-learn's stock Random Forest",
             input="imputed",
             default=False,
