@@ -29,7 +29,7 @@ def check_dataset(choice: Choice[Dataset], registry: Registry, title: str) -> It
     yield check("runs", read, CONTRACT)
     if settings:
         yield check("repeatable", partial(_repeatable, choice), CONTRACT)
-        yield check("no suspect column", partial(_findings, settings[0]), CONTRACT)
+        yield check("nothing suspect", partial(_findings, settings[0]), CONTRACT)
 
 
 def _repeatable(choice: Choice[Dataset]) -> None:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 from harness.checks.outcome import Fault
 
@@ -26,12 +27,12 @@ print(json.dumps(sorted(set(sys.modules) - before)))
 """
 
 
-def check_light(origin: str, is_file: bool) -> None:
+def check_light(origin: str) -> None:
     """`origin` is the plugin's file or module."""
     command = [sys.executable, "-P", "-c", PROBE, origin, *sys.path]
     printed = subprocess.run(command, capture_output=True, check=True, stdin=subprocess.DEVNULL).stdout
     counts = Counter(name.partition(".")[0] for name in json.loads(printed.splitlines()[-1]))
-    free = {"harness", *sys.stdlib_module_names, *(FREE_IN_A_FILE if is_file else ())}
+    free = {"harness", *sys.stdlib_module_names, *(FREE_IN_A_FILE if Path(origin).is_absolute() else ())}
     if heavy := [name for name, count in counts.most_common() if count >= HEAVY_MODULES and name not in free]:
         raise Fault(
             f"Loading it imports {', '.join(heavy)}, which slows every command that loads it. Import inside the "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from harness.errors import NotApplicable
+from harness.errors import InputError, NotApplicable
 
 CORE = Path(__file__).parents[1]
 
@@ -40,6 +40,8 @@ def attempt(plugin: str, check: str, test: Callable[[], object], remedy: str) ->
         return Outcome(plugin, check, "failed", str(fault))
     except Doubt as doubt:
         return Outcome(plugin, check, "warning", str(doubt))
+    except InputError as refusal:
+        return Outcome(plugin, check, "failed", str(refusal))
     except NotApplicable as reason:
         return Outcome(plugin, check, "skipped", str(reason))
     except (Exception, SystemExit) as error:

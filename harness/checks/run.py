@@ -1,6 +1,7 @@
 """Finds what a file or a name stands for, and runs the checks of its kind."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -49,19 +50,21 @@ def outcomes(target: Any, config: str | Path | None, given: dict[str, Any]) -> I
     broken = [problem for problem in registry.problems if problem.plugin == plugin]
     for problem in broken:
         yield Outcome(problem.plugin, "loads", "failed", str(problem), problem.traceback)
-    chosen = [
-        (entry, entry.description.name) for entry in registry.entries.values() if entry.plugin == plugin
-    ]
+    chosen = [] if is_file else _named(target, registry)
+    chosen = chosen or [(each, name) for (_, name), each in registry.entries.items() if each.plugin == plugin]
     if not (chosen or broken):
         if is_file:
             raise InputError(f'"{target}" offers nothing to check. Return a description from its hook.')
-        chosen = _named(target, registry)
+        raise registry.unknown("plugin", target, sorted({name for _, name in registry.entries}))
     asked = for_specimen(options)
     for origin, name in {entry.origin: entry.plugin for entry, _ in chosen if entry.origin}.items():
-        light = partial(check_light, origin, is_file=Path(origin).is_absolute())
+        light = partial(check_light, origin)
         yield attempt(name, "no heavy import at load", light, "It must load in a fresh process too.")
     for entry, text in chosen:
         choice = registry.choose(type(entry.description), text)
+        if choice.parameters:
+            with suppress(ImportError):  # The first check reports that, with its traceback.
+                choice.bound(*[] if isinstance(choice.description, Dataset) else [None])
         title = f"{choice.description.kind} {choice.text}"
         with threadpool_limits(1):
             if isinstance(choice.description, Dataset):
@@ -76,10 +79,7 @@ def _named(target: Any, registry: Registry) -> list[tuple[Entry, str]]:
         kind = type(target) if isinstance(target, Description) else bare
         name = enter(registry, kind, target)
         return [(registry.entries[kind.kind, name], name)]
-    name = parse(target)[0]
-    if found := [(entry, target) for (_, known), entry in registry.entries.items() if known == name]:
-        return found
-    raise registry.unknown("plugin", name, sorted({known for _, known in registry.entries}))
+    return [(entry, target) for (_, name), entry in registry.entries.items() if name == parse(target)[0]]
 
 
 def _on_data(choice: Choice[Any], settings: Sequence[Setting], title: str) -> Iterator[Outcome]:

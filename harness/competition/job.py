@@ -11,6 +11,7 @@ import joblib
 from harness.competition.store import unwritable
 from harness.competition.tasks import Blob, Result, Setback, leaves, substitute
 from harness.errors import InputError, NotApplicable
+from harness.plugin.packing import pack
 
 Outcome = Result | Blob | Setback
 LONGEST_REASON = 300
@@ -26,7 +27,7 @@ class Job:
     @classmethod
     def pack(cls, function: Any, arguments: tuple[Any, ...], output: Blob | None) -> "Job":
         inputs = tuple(item for item in leaves(arguments) if isinstance(item, Blob))
-        return cls(cloudpickle.dumps((function, arguments)), inputs, output)
+        return cls(pack((function, arguments)), inputs, output)
 
     def run(self, scratch: Path) -> Outcome:
         try:

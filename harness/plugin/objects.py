@@ -2,18 +2,15 @@
 
 import copy
 import hashlib
-import io
 import re
 from functools import partial
-from types import FunctionType, ModuleType
 from typing import Any
-
-import cloudpickle
 
 from harness.errors import InputError
 from harness.plugin.context import Context
 from harness.plugin.descriptions import Description, Model, Sampler
 from harness.plugin.fingerprint import digest, hash_of
+from harness.plugin.packing import pack_to_hash
 from harness.plugin.registry import Entry, Registry
 from harness.plugin.sources import sources
 
@@ -23,33 +20,18 @@ def enter(registry: Registry, kind: type[Description], item: Any) -> str:
     if isinstance(item, str):
         return item
     description = item if isinstance(item, kind) else _describe(registry, kind, item)
-    pickled = io.BytesIO()
-    pickler = _NotingPickler(pickled)
     try:
-        pickler.dump(description)
+        pickled, modules = pack_to_hash(description)
     except Exception as error:
         raise InputError(f'"{description.name}" cannot be sent to a worker: {error}') from error
     if isinstance(description.factory, str):
-        pickler.modules.add(description.factory.partition(":")[0])
-    source = digest(hashlib.sha256(pickled.getvalue()).hexdigest(), hash_of(sources({}, pickler.modules)))
+        modules.add(description.factory.partition(":")[0])
+    source = digest(hashlib.sha256(pickled).hexdigest(), hash_of(sources({}, modules)))
     problems = len(registry.problems)
     registry.add(Entry(description, "harness.compete()", lambda: source))
     if len(registry.problems) > problems:
         raise InputError(str(registry.problems[-1]))
     return description.name
-
-
-class _NotingPickler(cloudpickle.Pickler):
-    """A pickle names most classes and functions without holding their code, so their modules count too."""
-
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.modules: set[str] = set()
-
-    def reducer_override(self, item: Any) -> Any:
-        if isinstance(item, type | FunctionType | ModuleType):
-            self.modules.add(item.__name__ if isinstance(item, ModuleType) else str(item.__module__))
-        return super().reducer_override(item)
 
 
 def _describe(registry: Registry, kind: type[Description], item: Any) -> Description:

@@ -91,6 +91,17 @@ class Registry:
             return
         self.problems.append(Problem(entry.plugin, reason))
 
+    def drop_stranded(self) -> None:
+        """A plugin whose `uses` names a model that is absent would stop every default competition."""
+        for (kind, name), entry in list(self.entries.items()):
+            used = {text.partition(":")[0] for text in getattr(entry.description, "uses", {}).values()}
+            if absent := sorted(model for model in used if (Model.kind, model) not in self.entries):
+                del self.entries[kind, name]
+                reason = (
+                    f'offers the {kind} "{name}", which uses the model "{absent[0]}". Load its plugin too.'
+                )
+                self.problems.append(Problem(entry.plugin, reason))
+
     def load(self, plugin: str, importer: Callable[[], ModuleType]) -> None:
         try:
             module = importer()
@@ -119,6 +130,7 @@ def discover(files: Iterable[Path] = ()) -> Registry:
         registry.load(point.name, partial(import_package, point.value))
     for file in files:
         registry.load(file.name, partial(import_file, file))
+    registry.drop_stranded()
     return registry
 
 

@@ -3,18 +3,22 @@
 import keyword
 import re
 import shlex
+import sys
 from dataclasses import dataclass, field
-from importlib.util import find_spec
+from itertools import starmap
 from pathlib import Path
 
 from harness.errors import InputError
 from harness.files import replacing
 from harness.plugin.flaws import RESERVED
 from harness.plugin.registry import HOOKS, discover
-from harness.plugin.sources import BUILT_IN
+from harness.plugin.sources import BUILT_IN, is_installed, unit_of
 
 KINDS = {kind.kind: kind for kind in HOOKS}
-FLAGS = {"dataset": "--models lightgbm --dataset", "metric": "--models lightgbm --metrics"}
+FLAGS = {
+    "dataset": "--samplers none --models lightgbm --dataset",
+    "metric": "--samplers none --models lightgbm --metrics",
+}
 ENTRY_POINTS = "[project.entry-points.harness]\n"
 SIBLINGS = f'"{BUILT_IN}.baselines | '
 
@@ -39,10 +43,8 @@ class Scaffold:
 def single_file(kind: str, name: str, folder: Path) -> Scaffold:
     stem = _module_name(kind, name)
     # A file called random.py would hide the library from anything run in this folder.
-    spec = find_spec(stem)
-    path = folder / f"{stem}.py"
-    if spec and spec.origin and Path(spec.origin) != path.resolve():
-        path = folder / f"{stem}_plugin.py"
+    taken = stem in {"harness", *sys.stdlib_module_names} or any(starmap(is_installed, unit_of(stem).items()))
+    path = folder / f"{stem}{'_plugin' * taken}.py"
     quoted = shlex.quote(str(path))
     steps = [f"harness plugin check {quoted}", f"{_compete(kind, name)} --plugin {quoted}"]
     return Scaffold({path: _render("file.py", kind, name)}, steps)
