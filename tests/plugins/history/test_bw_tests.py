@@ -6,6 +6,9 @@ import pytest
 from scipy.stats import wasserstein_distance
 
 import harness
+from harness.data.column_options import ColumnOptions
+from harness.data.loading import load
+from harness_plugins.datasets import simulated
 from harness_plugins.history.bw_tests import BWTests
 from harness_plugins.history.populations import first_digits
 
@@ -74,6 +77,21 @@ def test_w_tests_fall_short_of_scipy_by_no_more_than_the_binning_error(random_lo
         shortfall = 1 - found / exact
         assert np.nanmin(shortfall) > -1e-4
         assert np.nanmean(shortfall) < mean_shortfall
+
+
+def test_w_tests_of_card_amounts_have_the_documented_error():
+    roles = ColumnOptions(label="fraud", time="time", amount="amount", account="account", merchant="merchant")
+    log = load(simulated.generate(20_000), roles).rows
+    table, everyone = fitted(log).transform(log, log), np.sort(log.amount)
+    shortfall = [
+        1 - table[f"{role}.(amount).w_{days}d"][i] / wasserstein_distance(log.amount[chosen], everyone)
+        for i in range(0, len(log), 100)
+        for role in ("account", "merchant")
+        for days in (7, 60)
+        if (chosen := window(log, role, i, days)).any()
+    ]
+    summary = np.mean(shortfall), *np.quantile(shortfall, [0.5, 0.95])
+    assert summary == pytest.approx([0.04, 0.01, 0.18], abs=0.01)
 
 
 def test_without_time_a_training_row_is_left_out_of_its_own_test_and_a_new_row_sees_all(random_log):
