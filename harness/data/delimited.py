@@ -1,20 +1,13 @@
 """Reads CSV and its relatives. Cells stay text, but for columns that plainly hold decimal numbers."""
 
-import bz2
 import codecs
 import csv
-import gzip
-import io
-import lzma
 import re
-import zipfile
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -25,38 +18,14 @@ from harness.data.column_options import ColumnOptions
 from harness.data.layout import TOP_ROWS, count_names, filled_rows, find_start, refuse_totals
 from harness.data.numbers import NO_NUMBER, is_plain_decimal
 from harness.data.table import SEPARATORS, Table
+from harness.data.text_files import BLOCK_BYTES, find_encoding, open_bytes, read_lines
 from harness.data.wording import counted, quoted
 from harness.errors import InputError
 
-BLOCK_BYTES = 4 << 20
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "cp949", "gb18030", "latin_1"]
-
-
-def _only_member(path: Path) -> IO[bytes]:
-    with zipfile.ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
-        if len(names) != 1:
-            raise InputError(f"The archive holds {counted(len(names), 'file')}. Unpack it and name one.")
-        return archive.open(names[0])
-
-
-_OPENERS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-    ".zip": _only_member,
-    ".zst": lambda path: io.BufferedReader(pa.input_stream(path, compression="zstd")),
-}
-
-
-def _open(path: Path) -> IO[bytes]:
-    opener = _OPENERS.get(path.suffix.lower())
-    return opener(path) if opener else path.open("rb")
-
 
 def read_delimited(path: Path, options: ColumnOptions, expected: Collection[str]) -> Table:
-    encoding = _encoding(_telling_bytes(path), options.encoding)
-    head = "".join(islice(_lines(path, encoding), TOP_ROWS))
+    encoding = find_encoding(path, options.encoding)
+    head = "".join(islice(read_lines(path, encoding), TOP_ROWS))
     separator = (
         options.separator if options.separator and options.separator in head else _separator(head, expected)
     )
@@ -79,7 +48,9 @@ def read_delimited(path: Path, options: ColumnOptions, expected: Collection[str]
     first_line = body[0][0]
     full = [cells for _, cells in body if len(cells) == width]
     decimal = [position for position in range(width) if is_plain_decimal([cells[position] for cells in full])]
-    columns = file.columns(first_line, width, decimal)
+    # Allowing for line breaks inside cells costs a fifth more time, and a table of numbers has none.
+    wordy = any(re.search(r"[^\W\deE_]", "".join(cells)) for cells in full)
+    columns = file.columns(first_line, width, decimal, wordy=wordy)
     kept = filled_rows(columns)
 
     def tidy(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -104,41 +75,6 @@ def read_delimited(path: Path, options: ColumnOptions, expected: Collection[str]
     return Table(
         headings, len(columns[0]), columns.__getitem__, place, read_verbatim, file.separator, legacy, notes
     )
-
-
-def _telling_bytes(path: Path) -> bytes:
-    """The first lines that are not ASCII. The pass through the file also holds it to the size limits."""
-    stored, size, telling = path.stat().st_size, 0, b""
-    limits.check_size(stored, stored)
-    with _open(path) as stream:
-        while block := stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES):
-            if not telling and not block.isascii():
-                lines = (line for line in block.splitlines(keepends=True) if not line.isascii())
-                telling = block[:4096] if b"\0" in block[:8] else b"".join(islice(lines, TOP_ROWS))
-            size += len(block)
-            limits.check_size(size, stored)
-    return telling
-
-
-def _encoding(sample: bytes, named: str | None) -> str:
-    matches = charset_normalizer.from_bytes(sample, threshold=10, cp_isolation=ENCODINGS)
-    # Valid Unicode is never an accident. Where the bytes suggest no language, the Western default wins.
-    likeliest = min(
-        matches,
-        key=lambda match: (
-            not match.encoding.startswith("utf"),
-            not (match.coherence or match.multi_byte_usage or match.encoding == "cp1252"),
-        ),
-        default=None,
-    )
-    found = likeliest.encoding if likeliest else "utf_8"
-    return found if not named or (sample and found.startswith("utf") and likeliest) else named
-
-
-def _lines(path: Path, encoding: str) -> Iterator[str]:
-    with io.TextIOWrapper(_open(path), encoding, newline="") as text:
-        yield text.readline(BLOCK_BYTES).removeprefix("\ufeff")
-        yield from iter(lambda: text.readline(BLOCK_BYTES), "")
 
 
 def _separator(top: str, expected: Collection[str]) -> str:
@@ -166,7 +102,7 @@ class _File:
 
     def records(self) -> Iterator[tuple[int, list[str]]]:
         """Each record that is not a blank line, with the number of its first line. Slow but exact."""
-        lines, line = _lines(self.path, self.encoding), 1
+        lines, line = read_lines(self.path, self.encoding), 1
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=self.spaced)
         try:
             for cells in reader:
@@ -183,7 +119,13 @@ class _File:
         return f"line {next(islice(lines, row, None))}"
 
     def columns(
-        self, first_line: int, width: int, decimal: Sequence[int] = (), only: int | None = None
+        self,
+        first_line: int,
+        width: int,
+        decimal: Sequence[int] = (),
+        *,
+        only: int | None = None,
+        wordy: bool = True,
     ) -> list[pa.ChunkedArray]:
         if self.spaced:
             self._refuse_ragged(first_line, width)
@@ -193,7 +135,7 @@ class _File:
         types = dict.fromkeys(names, pa.string()) | {names[position]: pa.float64() for position in decimal}
         encoding = "utf8" if codecs.lookup(self.encoding).name in ("ascii", "utf-8") else self.encoding
         try:
-            with _open(self.path) as stream:
+            with open_bytes(self.path) as stream:
                 table = pyarrow.csv.read_csv(
                     stream,
                     pyarrow.csv.ReadOptions(
@@ -204,7 +146,7 @@ class _File:
                     ),
                     pyarrow.csv.ParseOptions(
                         delimiter=self.separator,
-                        newlines_in_values=True,
+                        newlines_in_values=wordy,
                         invalid_row_handler=lambda row: "error" if self._holds(row.text) else "skip",
                     ),
                     pyarrow.csv.ConvertOptions(
@@ -214,7 +156,7 @@ class _File:
                     ),
                 )
         except pa.ArrowInvalid as error:
-            if decimal and "conversion error to double" in str(error):
+            if not wordy or (decimal and "conversion error to double" in str(error)):
                 return self.columns(first_line, width)
             self._refuse_ragged(first_line, width)
             raise
