@@ -71,5 +71,6 @@ def _check(arguments: argparse.Namespace) -> int:
         traced = traced or bool(outcome.traceback)
     if traced and not arguments.traceback:
         say(console, "To see the traceback add --traceback.", "dim")
-    say(console, ", ".join(f"{counts[status]} {status}" for status in STYLES if counts[status]) + ".", "bold")
+    tally = [f"{counts[status]} {status}" for status in STYLES if counts[status]]
+    say(console, ", ".join(tally).replace("warning", "with a warning") + ".", "bold")
     return 1 if counts["failed"] else 0

@@ -31,6 +31,7 @@ def test_the_commands_printed_for_a_new_file_work(kind, capsys):
         shlex.split(line)[1:] for line in capsys.readouterr().out.split("Next:\n")[1].splitlines()
     )
     assert main(check) == 0
+    assert "warning" not in capsys.readouterr().out
     assert main([compete[0], *SMALL, *compete[1:]]) == 0
     assert "my-idea" in next(Path("leaderboards").glob("*.json")).read_text()
 
