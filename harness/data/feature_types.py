@@ -19,6 +19,7 @@ from harness.errors import InputError
 
 Kind = Literal["number", "text", "date", "clock"]
 Reason = Literal["id", "empty", "constant", "nested"]
+Remark = Literal["codes", "part numbers"]
 
 LONG_CODE = 1e14  # No amount is this large, and card numbers are.
 MANY_NUMBERS = 30
@@ -29,8 +30,8 @@ FEW_WORDS = 5
 class Feature:
     kind: Kind
     values: pd.Series
-    part_numbers: bool = False
-    """Whether it is text although most of its cells are numbers."""
+    remark: Remark | None = None
+    """Why it is text although it looks like numbers."""
     epoch: bool = False
     """Whether its numbers could be moments since 1970."""
 
@@ -56,12 +57,14 @@ def infer_feature(
     words = column.words
     if looks_dated(words.sample) and _is_mostly_moments(column):
         return _moments(*reader.moments(column), time)
-    if not _has_numbers(words.sample) or _has_padded_codes(words.distinct):
+    if not _has_numbers(words.sample):
         return _text(reader, column, keep)
+    if _has_padded_codes(words.distinct):
+        return _text(reader, column, keep, "codes")
     numbers = parse_numbers(words.distinct, lambda _: ".")
     if numbers.strays.any() and not _is_meant_as_numbers(column, numbers):
         share = words.counts[np.isfinite(numbers.values)].sum() / words.counts.sum()
-        return _text(reader, column, keep, part_numbers=share > 0.5)
+        return _text(reader, column, keep, "part numbers" if share > 0.5 else None)
     values = (
         words.spread(numbers.values)
         if numbers.mark is None and not numbers.strays.any()
@@ -107,7 +110,7 @@ def _numbers(reader: Reader, column: Column, numbers: np.ndarray, keep: bool) ->
         np.fmax.reduce(values.to_numpy()) >= LONG_CODE
         and np.nanmedian(values[:: 1 + len(values) // 1000]) >= LONG_CODE
     ):
-        return _text(reader, column, keep)
+        return _text(reader, column, keep, "codes")
     some = numbers[np.isfinite(numbers[:1000]).nonzero()]
     epoch = len(some) > 0 and any(((some > 6e8 * unit) & (some < 2.5e9 * unit)).all() for unit in (1, 1000))
     if not keep and is_row_number(column.name, numbers, epoch=epoch):
@@ -115,7 +118,7 @@ def _numbers(reader: Reader, column: Column, numbers: np.ndarray, keep: bool) ->
     return _lack_of_variety(values.to_numpy()) or Feature("number", values, epoch=epoch)
 
 
-def _text(reader: Reader, column: Column, keep: bool, part_numbers: bool = False) -> Feature | Reason:
+def _text(reader: Reader, column: Column, keep: bool, remark: Remark | None = None) -> Feature | Reason:
     words = reader.text(column)
     if not len(words.distinct):
         return "empty"
@@ -123,7 +126,7 @@ def _text(reader: Reader, column: Column, keep: bool, part_numbers: bool = False
         return "constant"
     if not keep and is_unique_text(len(words.distinct), len(words.codes)):
         return "id"
-    return Feature("text", words.categorical(), part_numbers)
+    return Feature("text", words.categorical(), remark)
 
 
 def _lack_of_variety(values: np.ndarray) -> Reason | None:

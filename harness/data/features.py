@@ -18,6 +18,7 @@ _REMARKS = {
     "empty": "Left out as empty: {}.",
     "constant": "Left out as constant: {}.",
     "nested": "Left out as neither numbers, dates nor text: {}.",
+    "codes": "Read as categories, having leading zeros or very many digits: {}.",
     "part numbers": "Read as categories, although most cells are numbers: {}. --missing names words for no value.",
     "age": "Dates read as days before the row's time: {}.",
 }
@@ -45,8 +46,8 @@ def choose_features(
                 reader.learnt.pop(name, None)
                 continue
             features[name] = feature
-            if feature.part_numbers:
-                remarked["part numbers"].append(name)
+            if feature.remark:
+                remarked[feature.remark].append(name)
             if feature.kind == "date" and time and time.dated:
                 remarked["age"].append(name)
     findings = [

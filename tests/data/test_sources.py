@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from harness import InputError
+from harness import InputError, compete
 from harness.data import limits
 from tests.data.claims import ROLES, assert_same_rows, claims, read, told
 
@@ -87,6 +87,33 @@ def test_a_clean_frame_keeps_its_values(expected):
 @pytest.mark.parametrize("form", TEXT_FORMS)
 def test_every_spelling_gives_the_rows_of_the_clean_table(form, tmp_path, expected):
     assert_same_rows(read(saved(tmp_path, TEXT_FORMS[form]), **ROLES).rows, expected)
+
+
+def test_an_awkward_export_gets_the_scores_of_the_clean_table(tmp_path, monkeypatch):
+    def scores(dataset, name):
+        monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / name))
+        path = tmp_path / f"{name}.parquet"
+        compete(
+            dataset=dataset,
+            entrants="raw/none/lightgbm",
+            preset="quick",
+            folds=2,
+            jobs=0,
+            scores=path,
+            **roles,
+        )
+        return pd.read_parquet(path)
+
+    roles = {"label": "fraud", "time": "filed", "amount": "amount", "ignore": "card"}
+    export = spelt(amount=lambda x: german(x) + " €", balance=german, fraud={0: "nein", 1: "ja"})
+    text = export.to_csv(
+        index=False, sep=";", na_rep="?", date_format="%d.%m.%Y %H:%M", lineterminator="\r\n"
+    )
+    clean = scores(CLEAN, "clean")
+    assert clean["raw/none/random-forest"].nunique() > 10
+    pd.testing.assert_frame_equal(
+        scores(saved(tmp_path, "Schäden\r\n" + text, "cp1252"), "export"), clean, check_exact=True
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
