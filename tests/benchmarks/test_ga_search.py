@@ -21,9 +21,9 @@ from harness_plugins.ga_oversampling.genetics import STRATEGIES, evolve, random_
 from harness_plugins.shared.dense import DenseClassifier
 
 SEEDS = (0, 1, 2)
-CHROMOSOMES = 24
-POPULATION, GENERATIONS = 125, 50
-RETRAININGS = 4
+CHROMOSOMES = 20
+POPULATION, GENERATIONS = 125, 25
+RETRAININGS = 3
 
 # How to read each file, its label column, the value that means fraud, and the columns to leave out.
 FILES = {

@@ -23,7 +23,8 @@ from harness_plugins.shared.batches import levelled_share
 from harness_plugins.shared.dense import DenseClassifier
 from harness_plugins.shared.training import one_cycle, train
 
-RATE = 0.002
+RATE = 0.003
+SHRINK = 0.24
 LEGITIMATE_DRAWN, REAL_DRAWN, NEW_DRAWN = 48, 16, 32
 BATCH = LEGITIMATE_DRAWN + REAL_DRAWN + NEW_DRAWN
 LEGITIMATE_JUDGED, FRAUDS_JUDGED = 3000, 1500
@@ -77,6 +78,8 @@ class CheapFitness:
         drawn = random.choice(len(legitimate), (self.steps, LEGITIMATE_DRAWN), p=chances)
         frauds = np.resize(random.permutation(np.flatnonzero(labels)), (self.steps, REAL_DRAWN))
         self.real_rows = self.start.tensor(features[np.hstack([legitimate[drawn], frauds])])
+        blur = random.standard_normal((self.steps, BATCH, features.shape[1]), np.float32)
+        self.blur = self.start.tensor(self.start._noise(self.context.frauds) * blur)
         self.legitimate_weights = 1 / (chances[drawn] * len(legitimate) * LEGITIMATE_DRAWN)
         # How far into a mix each step's new rows lie, from 0 to 1. Every batch spans the whole mix.
         turns = random.permuted(np.tile(np.arange(self.steps)[:, None], NEW_DRAWN), axis=0)
@@ -95,7 +98,7 @@ class CheapFitness:
         rows, frauds = self.context.rows, self.context.frauds
         mixes = [row_counts(chromosome, frauds, rows) for chromosome in chromosomes]
         stack = Stack(self.start.network, len(mixes))
-        train(stack, self._losses(stack, mixes), one_cycle(self.steps, BATCH, RATE), l2=self.start.l2)
+        train(stack, self._losses(stack, mixes), one_cycle(self.steps, BATCH, RATE, SHRINK))
         with torch.inference_mode():
             log_ratios = torch.cat(
                 [stack(part.expand(len(mixes), -1, -1)) for part in self.judges.split(256)], 1
@@ -123,6 +126,7 @@ class CheapFitness:
         weights = tensor(np.stack([self._weights(counts.sum()) for counts in mixes], axis=1))
         log_odds = tensor(logit([[self._fraud_share(counts.sum())] for counts in mixes]))
         signs = tensor(np.repeat([1, -1], [LEGITIMATE_DRAWN, REAL_DRAWN + NEW_DRAWN]))
-        for real, new, in_loss in zip(self.real_rows, torch.stack(new_rows, dim=1), weights, strict=True):
-            logits = stack(torch.cat([real.expand(len(mixes), -1, -1), new], dim=1)) + log_odds
+        steps = zip(self.real_rows, torch.stack(new_rows, dim=1), self.blur, weights, strict=True)
+        for real, new, blur, in_loss in steps:
+            logits = stack(torch.cat([real.expand(len(mixes), -1, -1), new], dim=1).add_(blur)) + log_odds
             yield (in_loss * softplus(signs * logits)).sum()

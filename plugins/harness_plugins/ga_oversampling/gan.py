@@ -11,9 +11,9 @@ from torch.nn.functional import softplus
 
 import harness
 from harness_plugins.resampling.oversampler import Oversampler
-from harness_plugins.resampling.parameters import whole
 from harness_plugins.resampling.surroundings import Surroundings
 from harness_plugins.shared.network import choose_device
+from harness_plugins.shared.parameters import require_counts
 from harness_plugins.shared.training import one_cycle, seeded, train
 
 FEWEST_FRAUDS = 5
@@ -75,10 +75,9 @@ class Gan(Oversampler):
         steps: int | None = None,
     ) -> None:
         super().__init__(context, ratio)
-        self.latent, self.layers = whole("latent", latent), whole("layers", layers)
-        self.steps = (
-            context.budget(quick=50, standard=400, paper=2000) if steps is None else whole("steps", steps)
-        )
+        require_counts(latent=latent, layers=layers, steps=steps)
+        self.latent, self.layers = latent, layers
+        self.steps = steps or context.budget(quick=50, standard=400, paper=2000)
         self.device = choose_device(context.device)
 
     def generate(self, table: Surroundings, count: int) -> np.ndarray:

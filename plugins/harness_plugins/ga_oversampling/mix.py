@@ -10,8 +10,8 @@ from harness_plugins.ga_oversampling.cheap_fitness import CheapFitness
 from harness_plugins.ga_oversampling.fitness import MEASURES, ExactFitness, Problem
 from harness_plugins.ga_oversampling.genetics import STRATEGIES, Fitness, evolve
 from harness_plugins.resampling.oversampler import with_frauds
-from harness_plugins.resampling.parameters import one_of, rows_to_add, whole
-from harness_plugins.shared.network import require_within
+from harness_plugins.resampling.parameters import one_of, rows_to_add
+from harness_plugins.shared.parameters import require_counts, require_within
 
 
 class GaMix:
@@ -31,14 +31,15 @@ class GaMix:
         if population is None:
             population = context.budget(quick=16, standard=32, paper=125)
         if generations is None:
-            generations = context.budget(quick=1, standard=12, paper=1000)
+            generations = context.budget(quick=1, standard=10, paper=1000)
+        require_counts(3, population=population)
+        require_counts(0, generations=generations)
         require_within(0, 1, levelling=levelling)
         self.context, self.model, self.levelling = context, model, levelling
         self.strategy = STRATEGIES[one_of("strategy", strategy, STRATEGIES)]
         self.measure = one_of("fitness", fitness, MEASURES)
         self.training = one_of("training", training, ("cheap", "exact"))
-        self.population = whole("population", population, least=3)
-        self.generations = whole("generations", generations, least=0)
+        self.population, self.generations = population, generations
         self.notes: dict[str, object] = {}
 
     def fit_resample(self, features: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,15 +11,9 @@ import harness
 Option = TypeVar("Option")
 
 
-def whole(name: str, value: int, least: int = 1) -> int:
-    if type(value) is not int or value < least:
-        raise harness.InputError(f"{name} is {value!r}. Give a whole number of {least} or more.")
-    return value
-
-
 def one_of(name: str, value: Option, options: Collection[Option]) -> Option:
     if isinstance(value, bool) or value not in options:
-        raise harness.InputError(f"{name} is {value!r}. Give one of: {', '.join(map(str, options))}.")
+        raise harness.InputError(f"`{name}` is {value!r}. Give one of: {', '.join(map(str, options))}.")
     return value
 
 
@@ -27,7 +21,7 @@ def rows_per_fraud(ratio: float | str, *, at_parity: float) -> float:
     if ratio == "parity":
         return at_parity
     if isinstance(ratio, bool | str) or not 0 < ratio < math.inf:
-        raise harness.InputError(f"ratio is {ratio!r}. Give a number of rows per fraud above 0, or parity.")
+        raise harness.InputError(f"`ratio` is {ratio!r}. Give a number of rows per fraud above 0, or parity.")
     return ratio
 
 

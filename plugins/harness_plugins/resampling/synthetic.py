@@ -8,8 +8,9 @@ import harness
 from harness_plugins.resampling.bounded import BoundedKMeansSmote, BoundedSvm
 from harness_plugins.resampling.neighbours import Neighbours
 from harness_plugins.resampling.oversampler import Oversampler
-from harness_plugins.resampling.parameters import one_of, whole
+from harness_plugins.resampling.parameters import one_of
 from harness_plugins.resampling.surroundings import JUDGING_NEIGHBOURS, Surroundings
+from harness_plugins.shared.parameters import require_counts
 
 KERNELS = ("linear", "poly", "rbf", "sigmoid")
 
@@ -26,7 +27,8 @@ class Smote(Oversampler):
 
     def __init__(self, context: harness.Context, ratio: float | str = 5, k: int = 5) -> None:
         super().__init__(context, ratio)
-        self.k = whole("k", k)
+        require_counts(k=k)
+        self.k = k
 
     def generate(self, table: Surroundings, count: int) -> np.ndarray:
         if len(table.frauds) <= self.k:
@@ -103,7 +105,8 @@ class KMeansSmote(Smote):
         self, context: harness.Context, ratio: float | str = 5, k: int = 5, clusters: int = 8
     ) -> None:
         super().__init__(context, ratio, k)
-        self.clusters = whole("clusters", clusters, least=2)
+        require_counts(2, clusters=clusters)
+        self.clusters = clusters
 
     def _prepare(self, table: Surroundings) -> tuple[np.ndarray, BaseSampler]:
         rows = table.with_legitimate(max(30_000, 10 * len(table.frauds)), self.seed)

@@ -153,5 +153,5 @@ def test_it_is_skipped_where_no_variant_can_run():
     [("strategy", 3), ("fitness", "f1"), ("training", 1), ("population", 2), ("generations", -1)],
 )
 def test_a_bad_value_is_named(parameter, value):
-    with pytest.raises(harness.InputError, match=f"{parameter} is {value!r}"):
+    with pytest.raises(harness.InputError, match=f"`{parameter}` is {value!r}"):
         GaMix(CONTEXT, logistic, **{parameter: value})

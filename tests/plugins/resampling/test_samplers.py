@@ -171,7 +171,7 @@ def test_a_method_that_does_not_suit_the_data_says_so(name, data, reason):
     ],
 )
 def test_a_bad_value_is_named(name, parameter, value):
-    with pytest.raises(harness.InputError, match=f"{parameter} is {value!r}"):
+    with pytest.raises(harness.InputError, match=f"`{parameter}` is {value!r}"):
         make(name, **{parameter: value})
 
 
