@@ -27,8 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
         if table.rows:
             show_table(console, table)
     console.print()
-    for trace in dict.fromkeys(each.traceback for each in board.failures if display.tracebacks):
-        display.show_traceback(trace)
+    for trace in dict.fromkeys(each.traceback for each in board.failures):
+        display.faulted(trace)
     if board.failures and not display.tracebacks:
         say(console, "To see why an entrant failed add --traceback; to debug it, add --jobs 0.", "dim")
     for warning in board.warnings:

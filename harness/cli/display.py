@@ -45,8 +45,7 @@ class Display(Watcher):
         self.tracebacks = options.traceback
         for problem in registry.problems:
             say(self.console, str(problem), "yellow")
-            if self.tracebacks:
-                self.show_traceback(problem.traceback)
+            self.faulted(problem.traceback)
 
     def arranged(self, setting: Setting, entrants: list[Entrant]) -> None:
         for finding in data_findings(setting):
@@ -71,8 +70,8 @@ class Display(Watcher):
     def written(self, paths: list[Path]) -> None:
         self.paths = paths
 
-    def show_traceback(self, trace: str) -> None:
-        for line in trace.splitlines():
+    def faulted(self, traceback: str) -> None:
+        for line in traceback.splitlines() if self.tracebacks else []:
             say(self.console, line)
 
     def _view(self) -> Group:

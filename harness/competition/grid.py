@@ -1,6 +1,7 @@
 """Who competes: the baselines, and the entrants that the options ask for."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -145,10 +146,11 @@ class Grid:
         alone = [step.name for step in self.registry.all(Features) if step.enters_alone]
         yield from product(["raw", *alone], [NO_SAMPLER], BASELINES)
         for model in models:
-            further = [
-                (features, NO_SAMPLER, model) for features in self.choose(Model, model).description.also_on
-            ]
-            yield from (spec for spec in further if not self.entrant(spec).skipped)
+            for features in self.choose(Model, model).description.also_on:
+                # A set whose steps are not installed does not apply.
+                with suppress(InputError):
+                    if not self.entrant(spec := (features, NO_SAMPLER, model)).skipped:
+                        yield spec
 
     def _cross(self, sets: Iterable[str], samplers: Iterable[str], models: Iterable[str]) -> Iterator[Spec]:
         for features, model in product(sets, models):

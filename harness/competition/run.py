@@ -39,6 +39,8 @@ class Watcher:
     def progressed(self, progress: Progress, values: dict[str, float | str]) -> None:
         """`values` has the PR-AUC, or the status, of each entrant that has ended."""
 
+    def faulted(self, traceback: str) -> None: ...
+
     def written(self, paths: list[Path]) -> None: ...
 
 
@@ -97,6 +99,7 @@ class Competition:
         review = facts.review_facts(setting, reference)
         found = facts.data_findings(setting) + facts.review_findings(review, units)
         found += [Finding(str(problem), headline=True) for problem in self.registry.problems]
+        found += self._metric_faults(finishes)
         return Leaderboard(
             name=name,
             description=options.description or None,
@@ -119,6 +122,16 @@ class Competition:
             versions=versions(),
             entrants=standings,
         )
+
+    def _metric_faults(self, finishes: list[Finish]) -> list[Finding]:
+        results = [each.outcome for each in finishes if isinstance(each.outcome, Result)]
+        faults = {metric: fault for result in results for metric, fault in result.faults.items()}
+        for fault in faults.values():
+            self.watcher.faulted(fault.traceback)
+        return [
+            Finding(f'The metric "{metric}" is missing wherever it failed: {fault.reason}', headline=True)
+            for metric, fault in faults.items()
+        ]
 
     def _given_frauds(self, entrant: Entrant) -> Entrant:
         labels = self.setting.splitter.labels

@@ -134,7 +134,9 @@ class _Run:
             if outcome.status == "refused":
                 raise InputError(outcome.reason)
             outcome = replace(outcome, reason=f"{task.stage}: {outcome.reason}")
-        if isinstance(outcome, Result) or (isinstance(outcome, Setback) and outcome.status == "skipped"):
+        if (isinstance(outcome, Result) and not outcome.faults) or (
+            isinstance(outcome, Setback) and outcome.status == "skipped"
+        ):
             self.runner.store.put(task.key, outcome, self.runner.scratch)
         self.spent += task.cost
         self._record(task, outcome)

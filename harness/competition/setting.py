@@ -82,8 +82,15 @@ def locate(options: Options, registry: Registry) -> Source:
         if isinstance(dataset, Path) or (path.suffix and "=" not in path.name) or len(path.parts) > 1:
             raise InputError(f'There is no file "{dataset}", here or in HARNESS_DATA. Check the path.')
     choice = registry.choose(Dataset, str(dataset))
-    table = choice.make()
-    table = table if isinstance(table, pd.DataFrame) else Path(table)
+    try:
+        table = choice.make()
+        table = table if isinstance(table, pd.DataFrame) else Path(table)
+    except Exception as error:
+        if isinstance(error, InputError) or options.traceback:
+            raise
+        raise InputError(
+            f'The dataset "{choice.name}" failed: {type(error).__name__}: {error}. Add --traceback to see where.'
+        ) from error
     return Source(choice.text, table, options.over(choice.description.options), choice.description)
 
 

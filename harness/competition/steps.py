@@ -2,16 +2,16 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from harness.competition.job import failure
 from harness.competition.tasks import Result
 from harness.data.folds import Fold, Splitter
 from harness.data.rows import Rows
-from harness.errors import NotApplicable
+from harness.errors import InputError, NotApplicable
 from harness.fitting.features import Prepared, prepare
 from harness.fitting.model import fit_model
 from harness.fitting.sampling import Sample, sample
@@ -21,6 +21,7 @@ from harness.plugin.choice import Choice
 from harness.plugin.context import Context
 from harness.plugin.descriptions import Features, Metric, Model, Sampler, Stage
 from harness.ranking import measuring
+from harness.ranking.leaderboard import MAIN
 from harness.ranking.measuring import Bench
 from harness.ranking.review import review
 
@@ -89,12 +90,21 @@ def make_scores(
 
 def make_measures(fits: list[Result], bench: Bench, metrics: Sequence[Choice[Metric]]) -> Result:
     repeats, arrays = bench.scored([fit.arrays["scores"] for fit in fits]), {}
+    faults = {}
     for metric in metrics:
-        with suppress(NotApplicable):
+        try:
             arrays[f"{metric.text} values"], draws = measuring.measure(bench, repeats, metric)
             arrays[f"{metric.text} draws"] = draws
+        except InputError:
+            raise
+        except NotApplicable:
+            continue
+        except Exception as error:  # One plugin's metric must not cost the entrant its other figures.
+            if metric.text == MAIN:
+                raise
+            faults[metric.text] = failure(error)
     seconds = sum(fit.notes.get("seconds", 0) for fit in fits)
-    return Result(arrays, {"folds": [fit.notes.get("notes", {}) for fit in fits], "seconds": seconds})
+    return Result(arrays, {"folds": [fit.notes.get("notes", {}) for fit in fits], "seconds": seconds}, faults)
 
 
 def make_references(bench: Bench, metrics: Sequence[Choice[Metric]]) -> Result:

@@ -13,6 +13,8 @@ class Result:
 
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)
+    faults: dict[str, "Setback"] = field(default_factory=dict)
+    """Parts of the work that failed while the rest did not. A result with any is not stored."""
 
 
 @dataclass(frozen=True)

@@ -161,3 +161,14 @@ def test_no_run_replaces_another_competitions_leaderboard(tmp_path):
     assert names[:3] == ["main", "main", "main-quick"]
     assert len(set(names)) == 4
     assert harness.Leaderboard.read(tmp_path / "main.json").seed == 0
+
+
+def test_a_metric_that_fails_is_named_and_costs_no_other_figure():
+    board = harness.compete(payments(), **QUICK, metrics=["pl", harness.Metric("bad", lambda cases: 1 / 0)])
+    assert [set(each.metrics) for each in board.entrants] == [{"pr_auc", "pl"}] * 3
+    assert any('"bad"' in text and "ZeroDivisionError" in text for text in board.warnings)
+
+
+def test_a_dataset_that_fails_is_named():
+    with pytest.raises(harness.InputError, match='"bad" failed: ZeroDivisionError'):
+        harness.compete(harness.Dataset("bad", lambda: 1 / 0))
