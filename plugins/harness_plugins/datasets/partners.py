@@ -66,9 +66,7 @@ def generate(partners: int = 1000, seed: int = 0) -> pd.DataFrame:
     default_rate = (real_rate * real_defaults + made_up_rate * MADE_UP_DEFAULT_RATE) / (
         real_rate + made_up_rate
     )
-    weeks_left = closes[partner] - (table["time"] - START).dt.total_seconds() / WEEK
-    # Over one week's loans, amount x weeks left adds up to about the volume that closing the partner saves.
-    loss = prevented_loss(table["amount"] * weeks_left, default_rate[partner])
+    loss = prevented_loss(_volume_saved(loans, table["amount"], partners), default_rate[partner])
     table["preventable_loss"] = loss.where(table["fraud"] == 1, 0).round(2)
     return table.sort_values("time", kind="stable", ignore_index=True)
 
@@ -76,6 +74,14 @@ def generate(partners: int = 1000, seed: int = 0) -> pd.DataFrame:
 def prevented_loss(volume: pd.Series, default_rate: np.ndarray) -> pd.Series:
     """P (DR - DR0) / (1 - DR0), for the volume P, its default rate DR and the break-even rate DR0."""
     return volume * (default_rate - BREAK_EVEN_DEFAULT_RATE) / (1 - BREAK_EVEN_DEFAULT_RATE)
+
+
+def _volume_saved(loans: Loans, amount: pd.Series, partners: int) -> pd.Series:
+    """What each partner lends from each week onwards, shared among its loans of that week."""
+    weekly = np.zeros((partners, WEEKS))
+    np.add.at(weekly, (loans.partner, loans.week), amount.to_numpy())
+    onwards = weekly[:, ::-1].cumsum(axis=1)[:, ::-1]
+    return amount * onwards[loans.partner, loans.week] / weekly[loans.partner, loans.week]
 
 
 def _applications(random: Generator, loans: Loans, partners: int) -> pd.DataFrame:

@@ -62,9 +62,9 @@ def test_catching_a_partner_sooner_prevents_more_loss():
     table = partners.generate()
     assert table.loc[table["fraud"] == 0, "preventable_loss"].eq(0).all()
     frauds = table[table["fraud"] == 1]
-    per_unit_lent = (frauds["preventable_loss"] / frauds["amount"]).groupby(frauds["partner"])
-    assert (per_unit_lent.min() > 0).all()
-    assert (per_unit_lent.first() > per_unit_lent.last())[per_unit_lent.size() > 1].all()
+    weekly = frauds.groupby(["partner", frauds["time"].dt.to_period("W")])["preventable_loss"].sum()
+    assert weekly.min() > 0
+    assert weekly.groupby("partner").diff().max() < 0
 
 
 def test_prevented_loss_is_nothing_at_break_even_and_the_volume_when_all_default():
