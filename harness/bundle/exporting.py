@@ -84,7 +84,7 @@ def run(
         archive.check_destination(to)
     outputs.check_writable(options.out, options.scores, options.dataset)
     setting = arrange(options, registry)
-    grid, board = Grid(setting.options, registry, frozenset(setting.data.roles)), None
+    grid, board = Grid(setting.options, registry, setting.stage_roles), None
     with open_runner(setting.options) as runner:
         if name is None:
             board = _hold(Competition(setting, registry, runner, watcher), options, config)

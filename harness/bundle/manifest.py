@@ -79,6 +79,7 @@ class Fitted:
     fit: Fit
     steps: list[Recipe]
     reads_log: bool
+    hidden_role: str | None
     encoder: Encoder
     model: Recipe
     input: Input

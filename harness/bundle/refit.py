@@ -62,6 +62,7 @@ def refit(
         fit=fit,
         steps=[Recipe.of(choice) for choice in chain],
         reads_log=reads_log,
+        hidden_role=features.hidden_role,
         encoder=features.encoder,
         model=Recipe.of(model),
         input=fitted.form,

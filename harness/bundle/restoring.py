@@ -48,7 +48,7 @@ class Restorer:
             self._part(Features, recipe, archive.step_folder(number), self.fitted.fit.context)
             for number, recipe in enumerate(self.fitted.steps)
         ]
-        return FittedFeatures(steps, self.fitted.encoder)
+        return FittedFeatures(steps, self.fitted.encoder, self.fitted.hidden_role)
 
     def model(self) -> FittedModel:
         fitted, fit = self.fitted, self.fitted.fit

@@ -20,7 +20,7 @@ from harness.competition.options import configure
 from harness.competition.setting import Setting
 from harness.errors import InputError
 from harness.plugin.choice import Choice, parse
-from harness.plugin.descriptions import Dataset, Description, Metric, Model, Sampler
+from harness.plugin.descriptions import Dataset, Description, Metric, Model, Sampler, Stage
 from harness.plugin.objects import enter
 from harness.plugin.registry import Entry, Registry, discover
 
@@ -84,7 +84,10 @@ def _named(target: Any, registry: Registry) -> list[tuple[Entry, str]]:
 
 def _on_data(choice: Choice[Any], settings: Sequence[Setting], title: str) -> Iterator[Outcome]:
     """A plugin that declines the data has proved nothing, and so does not pass."""
-    reason = lacking(choice.description, settings[0].data.roles)
+    reason = lacking(
+        choice.description,
+        settings[0].stage_roles if isinstance(choice.description, Stage) else settings[0].data.roles,
+    )
     if not reason:
         is_metric = isinstance(choice.description, Metric)
         ran = False

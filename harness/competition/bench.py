@@ -4,6 +4,7 @@ import numpy as np
 
 from harness.competition.options import SECONDS, seconds
 from harness.competition.setting import Setting, array_hash
+from harness.data.dataset import HISTORY
 from harness.data.folds import Fold, entities, numbered
 from harness.errors import InputError
 from harness.plugin.fingerprint import digest
@@ -72,7 +73,7 @@ def _cases(setting: Setting, folds: list[Fold], periods: np.ndarray, units: np.n
     elif k.endswith("%"):
         capacity = float(k[:-1]) / 100 * waiting
     else:
-        reviewable = ~np.isnan(np.asarray(data.rows.label))
+        reviewable = ~np.isnan(np.asarray(data.rows.label)) & (data.marks is None or data.marks != HISTORY)
         capacity = float(k) * lengths / np.bincount(periods, reviewable)[places // len(folds)]
     roles = {"unit": units} | {
         name: getattr(data.rows, name) for name in ("amount", "time", "account", "merchant")

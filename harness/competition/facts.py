@@ -43,7 +43,7 @@ def split_summary(setting: Setting) -> str:
     count = f"one hold-out of {options.test_share:.0%}" if options.test_share else f"{options.folds} folds"
     summary = {
         "stratified": f"{count}, stratified, with equal rows kept together",
-        "group": f"{count}, grouped by {'account' if 'account' in roles else 'merchant'}",
+        "group": f"{count}, grouped by {setting.splitter.grouped_by}",
         "time": f"{count}, forward in time",
     }.get(setting.split, f"the rows marked train and test in {setting.split.removeprefix('column:')}")
     if not setting.forward:
@@ -96,6 +96,13 @@ def data_findings(setting: Setting) -> list[Finding]:
         repeated := len(labels) - len(np.unique(setting.equal))
     ):
         found.append(Finding(f"{repeated:,} rows have the same features as an earlier row."))
+    if role := setting.splitter.grouped_by:
+        found.append(
+            Finding(
+                f"Folds are grouped by {role}, so no test row's {role} has a past, and feature steps are not given "
+                f"that role. If new rows will come from known {role}s, use --time or --split stratified."
+            )
+        )
     if data.loss is None:
         found.append(Finding("With no amount or loss column, PL counts cases rather than money."))
     elif lossless := np.count_nonzero((labels == 1) & ~(np.isfinite(data.loss) & (data.loss >= 0))):

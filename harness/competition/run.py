@@ -85,9 +85,9 @@ class Competition:
     watcher: Watcher
 
     def hold(self, name: str) -> Leaderboard:
-        setting, options, roles = self.setting, self.setting.options, frozenset(self.setting.data.roles)
-        entrants = list(map(self._given_frauds, Grid(options, self.registry, roles).entrants()))
-        plan = Plan(setting, choose_metrics(options, self.registry, roles))
+        setting, options = self.setting, self.setting.options
+        entrants = list(map(self._given_frauds, Grid(options, self.registry, setting.stage_roles).entrants()))
+        plan = Plan(setting, choose_metrics(options, self.registry, setting.data.roles))
         self.watcher.arranged(setting, entrants)
         finishes, fits, reference = self._fit(plan, entrants)
         units = reference["units"]

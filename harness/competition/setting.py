@@ -44,6 +44,11 @@ class Setting:
     def forward(self) -> bool:
         return self.splitter.time is not None
 
+    @property
+    def stage_roles(self) -> frozenset[str]:
+        """The roles that feature steps are given."""
+        return frozenset(self.data.roles) - {self.splitter.grouped_by}
+
     @cached_property
     def checksum(self) -> str:
         """Of all that a fit can see: the features and the roles, however the file was saved."""
@@ -126,12 +131,12 @@ def _splitter(data: Data, split: str) -> Splitter:
         raise InputError("--split time needs a time column. Name it with --time.")
     if split == "time" or _marked_forward(data):
         return Splitter(labels, time=rows.time, known_at=rows.known_at)
-    ids = rows.merchant if rows.account is None else rows.account
-    if split == "group" and ids is None:
+    if split != "group":
+        return Splitter(labels, groups=equal_rows(rows))
+    role = "merchant" if rows.account is None else "account"
+    if (ids := getattr(rows, role)) is None:
         raise InputError("--split group needs an id column. Name it with --account or --merchant.")
-    return Splitter(
-        labels, groups=entities(ids) if split == "group" and ids is not None else equal_rows(rows)
-    )
+    return Splitter(labels, groups=entities(ids), grouped_by=role)
 
 
 def _marked_forward(data: Data) -> bool:

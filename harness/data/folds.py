@@ -33,9 +33,13 @@ class Splitter:
     groups: np.ndarray | None = None
     time: np.ndarray | None = None
     known_at: np.ndarray | None = None
+    grouped_by: str | None = None
+    """The role that `groups` comes from, if it does."""
 
     def take(self, positions: np.ndarray) -> Self:
-        arrays = {name: values[positions] for name, values in vars(self).items() if values is not None}
+        arrays = {
+            name: values[positions] for name, values in vars(self).items() if isinstance(values, np.ndarray)
+        }
         return replace(self, **arrays)
 
     def folds(self, count: int, seed: int) -> list[Split]:

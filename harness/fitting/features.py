@@ -22,8 +22,10 @@ from harness.plugin.descriptions import Features
 class FittedFeatures:
     steps: Sequence[Step]
     encoder: Encoder
+    hidden_role: str | None
 
     def transform(self, rows: Rows, past: Rows) -> np.ndarray:
+        rows, past = _without(rows, self.hidden_role), _without(past, self.hidden_role)
         for step in self.steps:
             rows = _transformed(step, rows, past)
         return self.encoder.native(rows.features)
@@ -54,13 +56,15 @@ def fit_features(
     context = replace(settings, rows=len(train), frauds=int(splitter.labels.sum()))
     steps = [build(choice, context) for choice in chain]
     past = past_for(train, log, fold.history) if chain else train
+    # Grouped folds give training rows a past under that id and test rows none, so features of it would mislead.
+    train, past = _without(train, splitter.grouped_by), _without(past, splitter.grouped_by)
     for step in steps:
         step.fit(train, past)
         train = _transformed(step, train, past)
     if train.features.columns.empty:
         raise NotApplicable("this feature set has no columns on this data")
     encoder = Encoder.fit(train.features)
-    return FittedFeatures(steps, encoder), Training(
+    return FittedFeatures(steps, encoder, splitter.grouped_by), Training(
         encoder, encoder.native(train.features), splitter, settings
     )
 
@@ -79,6 +83,11 @@ def past_for(rows: Rows, log: Rows, history: np.ndarray | None) -> Rows:
         label=np.where(known, past.label, np.float32("nan")),
         known_at=np.where(known, past.known_at, np.inf),
     )
+
+
+def _without(rows: Rows, role: str | None) -> Rows:
+    absent: dict[str, Any] = {role: None} if role else {}
+    return replace(rows, **absent) if absent and isinstance(rows, Rows) else rows
 
 
 def _transformed(step: Step, rows: Rows, past: Rows) -> Rows:

@@ -172,3 +172,10 @@ def test_a_metric_that_fails_is_named_and_costs_no_other_figure():
 def test_a_dataset_that_fails_is_named():
     with pytest.raises(harness.InputError, match='"bad" failed: ZeroDivisionError'):
         harness.compete(harness.Dataset("bad", lambda: 1 / 0))
+
+
+def test_steps_are_not_given_the_role_that_groups_the_folds():
+    options = QUICK | CARD_ROLES | {"split": "group", "features": "history", "models": "lightgbm"}
+    used = harness.compete(card_payments(), **options)["history/none/lightgbm"].notes["importance"]
+    assert any(name.startswith("merchant") for name in used)
+    assert not any(name.startswith(("account", "pair")) for name in used)

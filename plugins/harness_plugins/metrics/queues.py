@@ -33,12 +33,11 @@ def card_precision_at_k(cases: harness.Cases) -> np.ndarray:
 
 def reference_queues(cases: harness.Cases) -> dict[str, float]:
     queues = {
-        "perfect queue": harness.review(cases, cases.labels * cases.loss, "sum"),
         "random queue": harness.review(cases, np.zeros(len(cases.labels))),
     }
     if cases.amount is not None:
         queues["largest amount first"] = harness.review(cases, _at_stake(cases), "sum")
-    return {name: done.saved.item() for name, done in queues.items()}
+    return {"perfect queue": _most_saved(cases), **{name: done.saved.item() for name, done in queues.items()}}
 
 
 def loss_by_capacity(cases: harness.Cases) -> dict[str, list[float]]:
@@ -47,6 +46,20 @@ def loss_by_capacity(cases: harness.Cases) -> dict[str, list[float]]:
         for multiple in CAPACITY_MULTIPLES
     ]
     return {"Reviews": [each.reviews.item() for each in done], "PL": [each.saved.item() for each in done]}
+
+
+def _most_saved(cases: harness.Cases) -> float:
+    """A unit is credited once, so it may pay to catch it in a later period: a transport problem."""
+    if cases.unit is None:
+        return harness.review(cases, cases.labels * cases.loss).saved.item()
+    from scipy import optimize, sparse
+
+    fraud = cases.labels == 1
+    (queue, unit), case = np.unique([cases.queue[fraud], cases.unit[fraud]], axis=1, return_inverse=True)
+    unit, each = np.unique(unit, return_inverse=True)[1], np.tile(np.arange(len(queue)), 2)
+    uses = sparse.csr_array((np.ones(len(each)), (np.append(queue, len(cases.capacity) + unit), each)))
+    limits = np.append(cases.capacity, np.ones(unit.max() + 1))
+    return abs(optimize.linprog(-np.bincount(case, cases.loss[fraud]), uses, limits).fun)
 
 
 def _at_stake(cases: harness.Cases) -> np.ndarray:

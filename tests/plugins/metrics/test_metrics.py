@@ -93,3 +93,8 @@ def test_a_caught_account_is_neither_reviewed_nor_credited_again():
     assert queues.prevented_loss(cases) == [5 + 100]
     assert queues.prevented_loss(replace(cases, unit=cases.account - 7)) == [5 + 7 + 20]
     assert queues.card_precision_at_k(replace(cases, labels=np.array([1, 1, 0, 1, 0, 1]))) == [0.5]
+
+
+def test_the_perfect_queue_waits_for_a_units_costliest_period():
+    roles = {"queue": [0, 0, 1, 1], "unit": [0, 1, 0, 2], "loss": [10, 4, 100, 7.0]}
+    assert queues.reference_queues(cases_of([0] * 4, [1] * 4, [1, 1], **roles))["perfect queue"] == 4 + 100
