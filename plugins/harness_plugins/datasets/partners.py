@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from harness_plugins.datasets.parameters import require_whole_number
+from harness_plugins.shared.parameters import require_counts
 
 START = np.datetime64("2023-01-02T00:00:00")
 HOUR, DAY, WEEK = 3600, 86400, 7 * 86400
@@ -41,8 +41,8 @@ class Loans:
 
 
 def generate(partners: int = 1000, seed: int = 0) -> pd.DataFrame:
-    require_whole_number("partners", partners, 50)
-    require_whole_number("seed", seed, 0)
+    require_counts(50, partners=partners)
+    require_counts(0, seed=seed)
     random = np.random.default_rng(seed)
     week = np.arange(WEEKS)
     joins = np.where(random.random(partners) < 0.3, random.integers(0, WEEKS - 8, partners), 0)

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from harness_plugins.datasets import card_fraud, card_market
 from harness_plugins.datasets.card_market import DAY, DAYS, ONLINE, Accounts, Charges, Merchants
-from harness_plugins.datasets.parameters import require_whole_number
+from harness_plugins.shared.parameters import require_counts
 
 START = np.datetime64("2024-01-01T00:00:00")
 SHARES_OF_ROWS = {
@@ -17,8 +17,8 @@ SHARES_OF_ROWS = {
 
 
 def generate(rows: int = 60_000, seed: int = 0) -> pd.DataFrame:
-    require_whole_number("rows", rows, 1000)
-    require_whole_number("seed", seed, 0)
+    require_counts(1000, rows=rows)
+    require_counts(0, seed=seed)
     random = np.random.default_rng(seed)
     merchants = card_market.open_merchants(random, rows)
     accounts = card_market.open_accounts(random, rows, merchants)
