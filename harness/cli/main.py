@@ -27,8 +27,7 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    argv = list(sys.argv[1:] if argv is None else argv)
+def parse(argv: list[str]) -> argparse.Namespace:
     parser = Parser(
         prog="harness", description="Which fraud method beats Random Forest and LightGBM on your data?"
     )
@@ -42,8 +41,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = import_module(f"harness.cli.{module_name}")
             module.configure(command)
             command.set_defaults(run=module.run)
+    return parser.parse_args(argv or ["--help"])
+
+
+def main(argv: Sequence[str] | None = None) -> int:
     try:
-        arguments = parser.parse_args(argv or ["--help"])
+        arguments = parse(list(sys.argv[1:] if argv is None else argv))
         return arguments.run(arguments)
     except InputError as error:
         print("Error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
