@@ -13,8 +13,9 @@ from harness_plugins.history.distances import window_distances
 from harness_plugins.history.peers import Deviation, deviations
 from harness_plugins.history.planned import Planned
 from harness_plugins.history.populations import Categories, Numbers, first_digits
-from harness_plugins.history.table import Columns, extended, require_count, roles_of
+from harness_plugins.history.table import Columns, extended, roles_of
 from harness_plugins.history.timeline import DAY, Timeline, concerning
+from harness_plugins.shared.parameters import require_counts
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,8 @@ class BWTests(Planned[Plan]):
             raise harness.InputError(f"windows is {windows!r}. Give whole days joined by dashes, like 7-30.")
         if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold < 1):
             raise harness.InputError(f"threshold is {threshold!r}. Give a number from 0 to below 1.")
-        require_count("bins", bins, 2, 1000)
-        require_count("columns", columns, 0, 1000)
+        require_counts(2, 1000, bins=bins)
+        require_counts(0, 1000, columns=columns)
         self.windows = {f"_{days}d": int(days) * DAY for days in str(windows).split("-")}
         self.bins, self.threshold, self.most_columns = bins, threshold, columns
 

@@ -8,8 +8,9 @@ import harness
 from harness_plugins.history import activity, columns, novelty, spending
 from harness_plugins.history.known_frauds import known_frauds
 from harness_plugins.history.planned import Planned
-from harness_plugins.history.table import Columns, extended, require_count, roles_of
+from harness_plugins.history.table import Columns, extended, roles_of
 from harness_plugins.history.timeline import DAY, Timeline, concerning
+from harness_plugins.shared.parameters import require_counts
 
 FIXED_COLUMNS = 42
 COLUMNS_PER_HABIT = 2
@@ -29,8 +30,8 @@ class History(Planned[Plan]):
 
     def __init__(self, context: harness.Context, days: int = 90, habits: int = 3) -> None:
         """Nothing older than `days` is remembered, so that features do not grow with the log."""
-        require_count("days", days, 30, 36500)
-        require_count("habits", habits, 0, 100)
+        require_counts(30, 36500, days=days)
+        require_counts(0, 100, habits=habits)
         self.memory, self.most_habits = days * DAY, habits
 
     def fit(self, train: harness.Rows, past: harness.Rows) -> None:

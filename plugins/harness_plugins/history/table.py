@@ -43,8 +43,3 @@ def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
         quotient = top / bottom
     quotient[bottom <= 0] = np.nan
     return quotient
-
-
-def require_count(name: str, value: object, least: int, most: int) -> None:
-    if type(value) is not int or not least <= value <= most:
-        raise harness.InputError(f"{name} is {value!r}. Give a whole number from {least} to {most}.")

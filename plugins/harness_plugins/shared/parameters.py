@@ -1,12 +1,15 @@
 """Refuses a parameter's value before any work is done. None stands for the preset's own value."""
 
+import math
+
 import harness
 
 
-def require_counts(least: int = 1, /, **values: object) -> None:
+def require_counts(least: int = 1, most: float = math.inf, /, **values: object) -> None:
     for name, value in values.items():
-        if value is not None and not (type(value) is int and value >= least):
-            raise harness.InputError(f"`{name}` is {value!r}. Give a whole number, {least} or more.")
+        if value is not None and not (type(value) is int and least <= value <= most):
+            span = f"{least} or more" if most == math.inf else f"from {least} to {most}"
+            raise harness.InputError(f"`{name}` is {value!r}. Give a whole number, {span}.")
 
 
 def require_within(low: float, high: float, **values: object) -> None:
