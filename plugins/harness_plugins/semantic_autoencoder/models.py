@@ -11,7 +11,8 @@ from torch import Tensor
 import harness
 from harness_plugins.semantic_autoencoder.network import Autoencoder, mse, mspe
 from harness_plugins.shared.batches import shuffled_batches
-from harness_plugins.shared.network import NetworkModel, require_counts
+from harness_plugins.shared.network import NetworkModel
+from harness_plugins.shared.parameters import require_counts
 from harness_plugins.shared.training import Schedule, by_epochs, seeded, train
 
 if TYPE_CHECKING:

@@ -14,7 +14,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 import harness
 from harness_plugins.shared.batches import levelled_batches, levelled_share
-from harness_plugins.shared.network import NetworkModel, require_within
+from harness_plugins.shared.network import NetworkModel
+from harness_plugins.shared.parameters import require_within
 from harness_plugins.shared.thinning import thin
 from harness_plugins.shared.training import Schedule, seeded, train
 

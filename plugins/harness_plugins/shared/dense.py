@@ -7,7 +7,7 @@ from torch import nn
 
 import harness
 from harness_plugins.shared.classifier import NetworkClassifier, effort
-from harness_plugins.shared.network import require_counts
+from harness_plugins.shared.parameters import require_counts
 from harness_plugins.shared.training import Schedule, by_epochs
 
 if TYPE_CHECKING:

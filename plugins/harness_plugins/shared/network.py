@@ -13,6 +13,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 import harness
+from harness_plugins.shared.parameters import require_counts, require_within
 from harness_plugins.shared.training import Diverged, Schedule, one_cycle, seeded
 
 FEWEST_STEPS = 40
@@ -26,19 +27,6 @@ def choose_device(name: str) -> torch.device:
     if name.partition(":")[0] not in present:
         raise harness.InputError(f'There is no device "{name}" here. Use --device {" or ".join(present)}.')
     return torch.device(name)
-
-
-def require_counts(**values: object) -> None:
-    """None stands for the preset's own value."""
-    for name, value in values.items():
-        if value is not None and not (type(value) is int and value >= 1):
-            raise harness.InputError(f"`{name}` is {value!r}. Give a whole number, 1 or more.")
-
-
-def require_within(low: float, high: float, **values: object) -> None:
-    for name, value in values.items():
-        if value is not None and not (isinstance(value, int | float) and low <= value < high):
-            raise harness.InputError(f"`{name}` is {value!r}. Give a number from {low:g} to below {high:g}.")
 
 
 class NetworkModel(ABC):

@@ -9,7 +9,7 @@ from torch import nn
 
 import harness
 from harness_plugins.shared.classifier import NetworkClassifier, effort
-from harness_plugins.shared.network import require_counts, require_within
+from harness_plugins.shared.parameters import require_counts, require_within
 from harness_plugins.shared.training import Schedule, by_epochs
 from harness_plugins.spidernet.network import CHANNELS, SpiderNet
 from harness_plugins.spidernet.rivals import CNN, DenseNet, FDenseNet
