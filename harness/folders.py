@@ -15,4 +15,6 @@ def cache_folder() -> Path:
 
 
 def _folder(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or user_cache_path("fraud-harness") / default).expanduser().absolute()
+    return (
+        Path(os.environ.get(variable) or user_cache_path("fraud-harness") / default).expanduser().absolute()
+    )
