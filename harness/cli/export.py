@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
                 arguments.config, given_options(arguments), arguments.entrant, arguments.to, display
             )
         except exporting.FitFailed as error:
-            display.show_traceback(error.traceback if display.tracebacks else "")
+            display.faulted(error.traceback)
             say(display.console, f"Error: {error}")
             return 1
     failures = made.board.failures if made.board else []

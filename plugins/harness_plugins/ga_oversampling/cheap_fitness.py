@@ -79,7 +79,7 @@ class CheapFitness:
         frauds = np.resize(random.permutation(np.flatnonzero(labels)), (self.steps, REAL_DRAWN))
         self.real_rows = self.start.tensor(features[np.hstack([legitimate[drawn], frauds])])
         blur = random.standard_normal((self.steps, BATCH, features.shape[1]), np.float32)
-        self.blur = self.start.tensor(self.start._noise(self.context.frauds) * blur)
+        self.blur = self.start.tensor(self.start.noise_for(self.context.frauds) * blur)
         self.legitimate_weights = 1 / (chances[drawn] * len(legitimate) * LEGITIMATE_DRAWN)
         # How far into a mix each step's new rows lie, from 0 to 1. Every batch spans the whole mix.
         turns = random.permuted(np.tile(np.arange(self.steps)[:, None], NEW_DRAWN), axis=0)

@@ -75,7 +75,7 @@ class NetworkClassifier(NetworkModel):
             schedule = self.schedule(rows, frauds)
             notes = train(
                 self.network,
-                self._losses(features, labels, schedule.batch, share, self._noise(frauds)),
+                self._losses(features, labels, schedule.batch, share, self.noise_for(frauds)),
                 schedule,
                 l2=self.l2,
                 validation_loss=(lambda: self._loss_on(*validation, share)) if validation else None,
@@ -91,7 +91,7 @@ class NetworkClassifier(NetworkModel):
     def _log_ratios(self, features: np.ndarray) -> np.ndarray:
         return self.apply(self.network, features)
 
-    def _noise(self, frauds: int) -> float:
+    def noise_for(self, frauds: int) -> float:
         """Blurring the training rows stops a network from memorising frauds that are few for their width."""
         if self.noise is not None:
             return self.noise
