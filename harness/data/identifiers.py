@@ -13,6 +13,8 @@ from harness.data.rows import NO_ID
 from harness.data.wording import quoted
 from harness.errors import InputError
 
+THOUSANDS_MARK = "[,.' \u00a0\u202f]"
+
 
 def read_joined(reader: Reader, names: Sequence[str]) -> Words:
     """Several columns as one, with `|` between the parts. It is missing where any part is."""
@@ -71,4 +73,13 @@ def _read_ids(reader: Reader, name: str) -> Words:
             f"The ids in column {quoted(name)} were stored as floating-point numbers and have lost their "
             f"last digits: {column.first(rounded)}. Export or read the column as text."
         )
-    return reader.text(column)
+    return _without_thousands_marks(reader.text(column))
+
+
+def _without_thousands_marks(ids: Words) -> Words:
+    """A spreadsheet may write the id 1139 as 1,139, which must still meet its history in a bundle."""
+    marked = matching(ids.distinct, rf"^[1-9]\d{{0,2}}({THOUSANDS_MARK}\d{{3}})+$")
+    if not marked.any():
+        return ids
+    plain = pc.replace_substring_regex(ids.distinct, THOUSANDS_MARK, "")
+    return ids.respelt(pc.if_else(marked, plain, ids.distinct))
