@@ -9,6 +9,7 @@ import pyarrow as pa
 from pandas.api.types import union_categoricals
 
 from harness.data.dataset import Data
+from harness.data.identifiers import plain_ids
 from harness.data.rows import Rows
 from harness.data.wording import quoted
 from harness.errors import InputError
@@ -154,7 +155,8 @@ class Log:
 
 
 def joined_ids(ids: pd.DataFrame) -> pd.Series:
-    first, *others = (column.astype("str").reset_index(drop=True) for _, column in ids.items())
+    plain = (plain_ids(pa.array(column.astype("str"))) for _, column in ids.items())
+    first, *others = (pd.Series(pd.array(column, dtype="str")) for column in plain)
     return first.str.cat(others, sep="\x1f") if others else first
 
 

@@ -73,13 +73,13 @@ def _read_ids(reader: Reader, name: str) -> Words:
             f"The ids in column {quoted(name)} were stored as floating-point numbers and have lost their "
             f"last digits: {column.first(rounded)}. Export or read the column as text."
         )
-    return _without_thousands_marks(reader.text(column))
+    ids = reader.text(column)
+    return ids.respelt(plain_ids(ids.distinct))
 
 
-def _without_thousands_marks(ids: Words) -> Words:
-    """A spreadsheet may write the id 1139 as 1,139, which must still meet its history in a bundle."""
-    marked = matching(ids.distinct, rf"^[1-9]\d{{0,2}}({THOUSANDS_MARK}\d{{3}})+$")
-    if not marked.any():
+def plain_ids(ids: pa.Array) -> pa.Array:
+    """A spreadsheet may write the id 1139 as 1,139 or 1139.0, which must still meet its past in a bundle."""
+    marked = pc.match_substring_regex(ids, rf"^[1-9]\d{{0,2}}({THOUSANDS_MARK}\d{{3}})+$|^\d+\.0$")
+    if not pc.any(marked).as_py():
         return ids
-    plain = pc.replace_substring_regex(ids.distinct, THOUSANDS_MARK, "")
-    return ids.respelt(pc.if_else(marked, plain, ids.distinct))
+    return pc.if_else(marked, pc.replace_substring_regex(ids, rf"\.0$|{THOUSANDS_MARK}", ""), ids)
